@@ -1,0 +1,1 @@
+"""Check, compare and use linear-bandit algorithms."""

@@ -1,0 +1,66 @@
+"""Array types, and the one error that bad input raises."""
+
+import math
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Vector = NDArray[np.float64]
+Matrix = NDArray[np.float64]
+Indices = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+
+
+class InputError(ValueError):
+    """The input cannot be used. The message names the cause."""
+
+
+class Declined(InputError):
+    """An algorithm cannot serve this problem. The message says why."""
+
+
+def _number(name: str, value: Any, allowed: str, low: float, high: float) -> float:
+    if not isinstance(value, Real) or not low <= float(value) <= high:
+        raise InputError(f"{name} must be {allowed}, not {value!r}")
+    return float(value)
+
+
+def finite(name: str, value: float) -> float:
+    return _number(name, value, "a finite number", -1e300, 1e300)
+
+
+def positive(name: str, value: float) -> float:
+    return _number(name, value, "a finite number above 0", 1e-300, 1e300)
+
+
+def non_negative(name: str, value: float) -> float:
+    return _number(name, value, "a finite number, 0 or more", 0, 1e300)
+
+
+def fraction(name: str, value: float) -> float:
+    return _number(name, value, "strictly between 0 and 1", 1e-300, math.nextafter(1, 0))
+
+
+def whole(name: str, value: int, least: int = 1, most: int = 10**15) -> int:
+    if not isinstance(value, Integral) or not least <= int(value) <= most:
+        raise InputError(f"{name} must be a whole number from {least} to {most:,}, not {value!r}")
+    return int(value)
+
+
+def numbers(name: str, values: ArrayLike) -> NDArray[np.float64]:
+    try:
+        return np.asarray(values, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{name} must hold numbers only: {error}") from error
+
+
+def vector(name: str, values: ArrayLike, length: int, each: str) -> Vector:
+    """`values` as `length` finite numbers, one for each `each`."""
+    array = numbers(name, values)
+    if array.shape != (length,):
+        raise InputError(f"{name} needs {length} numbers, one for each {each}, not {array.size}")
+    if not np.isfinite(array).all():
+        raise InputError(f"{name} is not finite at index {np.isfinite(array).argmin()}")
+    return array

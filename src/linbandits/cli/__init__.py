@@ -1,0 +1,1 @@
+"""The `linbandits` command: one module a subcommand."""

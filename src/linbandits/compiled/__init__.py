@@ -1,0 +1,1 @@
+"""What compiled code is built from: the compiler's settings, vector lanes, small matrices."""

@@ -1,0 +1,1 @@
+"""Optimal experimental designs, their rounding, and least squares on them."""

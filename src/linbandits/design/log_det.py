@@ -1,0 +1,100 @@
+"""Maximise log det of the information matrix over the simplex, on a few thousand arms.
+
+The gradient is the vector of leverages. Spectral projected gradient steps are cheap, and quick
+when the arms are well spread; Newton steps finish the cases where near-equal arms stall them.
+"""
+
+import numpy as np
+
+from linbandits.arms import squared_norms
+from linbandits.checks import Matrix, Vector
+
+_GRADIENT_STEPS = 3000
+_NEWTON_STEPS = 40
+_NEWTON_ARMS = 600
+
+
+def inverse_root(rows: Matrix, weights: Vector) -> Matrix:
+    """R with RR' the inverse of the rows' weighted Gram matrix."""
+    scaled = rows * np.sqrt(weights)[:, None]
+    return np.linalg.inv(np.linalg.cholesky(scaled.T @ scaled)).T
+
+
+def _evaluate(rows: Matrix, weights: Vector) -> tuple[float, Matrix]:
+    used = weights > 0
+    try:
+        root = inverse_root(rows[used], weights[used])
+    except np.linalg.LinAlgError:
+        return -np.inf, rows
+    return -2 * np.log(np.abs(root.diagonal())).sum(), root
+
+
+def _onto_simplex(point: Vector) -> Vector:
+    ordered = np.sort(point)[::-1]
+    levels = (np.cumsum(ordered) - 1) / np.arange(1, len(point) + 1)
+    return np.maximum(point - levels[np.count_nonzero(ordered > levels) - 1], 0)
+
+
+def _backtrack(
+    rows: Matrix, weights: Vector, target: Vector, floor: float, slope: float
+) -> tuple[Vector, float, Matrix]:
+    """The first point towards `target`, in halving steps, that rises enough above `floor`."""
+    for halvings in range(60):
+        step = 0.5**halvings
+        trial = target if step == 1 else weights + step * (target - weights)
+        value, root = _evaluate(rows, trial)
+        if value >= floor + 1e-4 * step * slope - 1e-12 * rows.shape[1]:
+            break
+    return trial, value, root
+
+
+def maximise_log_det(rows: Matrix, weights: Vector, accuracy: float) -> Vector:
+    """Improve weights that span until no row's leverage exceeds (1 + accuracy) rank."""
+    count, rank = rows.shape
+    value, root = _evaluate(rows, weights)
+    leverage, recent, rate = squared_norms(rows @ root), [value], 1 / rank**2
+    patience = 60 if count <= _NEWTON_ARMS else 300
+    for step in range(_GRADIENT_STEPS):
+        if leverage.max() <= (1 + accuracy) * rank:
+            return weights
+        if step >= patience and np.count_nonzero(weights) <= _NEWTON_ARMS:
+            break
+        target = _onto_simplex(weights + rate * (leverage - rank))
+        slope = (leverage - rank) @ (target - weights)
+        moved, value, root = _backtrack(rows, weights, target, min(recent[-10:]), slope)
+        recent.append(value)
+        now = squared_norms(rows @ root)
+        change, fall = moved - weights, (leverage - now) * ((moved > 0) | (weights > 0))
+        if (curvature := change @ fall) > 0:  # Barzilai and Borwein's two rates, in turn
+            rate = change @ change / curvature if step % 2 else curvature / (fall @ fall)
+        weights, leverage = moved, now
+    return _newton(rows, weights, accuracy)
+
+
+def _newton(rows: Matrix, weights: Vector, accuracy: float) -> Vector:
+    """Newton steps on log det G - rank * sum(w) over w ≥ 0, whose optimum sums to 1.
+
+    With whitened rows x, the quadratic model is |sum of w xx' - 2I|² + 2 rank * sum(w), up to
+    constants, and is a non-negative least-squares problem.
+    """
+    from scipy.linalg import solve_triangular
+    from scipy.optimize import nnls
+
+    rank = rows.shape[1]
+    value, root = _evaluate(rows, weights)
+    for _ in range(_NEWTON_STEPS):
+        whitened = rows @ root
+        leverage = squared_norms(whitened)
+        if leverage.max() <= (1 + accuracy) * rank:
+            break
+        used = np.union1d(np.flatnonzero(weights), np.argsort(leverage)[-_NEWTON_ARMS // 2 :])
+        hessian = (whitened[used] @ whitened[used].T) ** 2
+        hessian[np.diag_indices(len(used))] += 1e-10 * rank**2
+        factor = np.linalg.cholesky(hessian)
+        pull = solve_triangular(factor, leverage[used] - rank, lower=True)
+        target = np.zeros(len(rows))
+        target[used] = nnls(factor.T, factor.T @ weights[used] + pull, maxiter=50 * len(used))[0]
+        target /= target.sum()
+        slope = (leverage - rank) @ (target - weights)
+        weights, value, root = _backtrack(rows, weights, target, value, slope)
+    return weights

@@ -1,0 +1,30 @@
+"""What a design solver returns."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from linbandits.checks import Indices, Vector
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """Weights over the arms, with a certificate computed afresh from them."""
+
+    weights: Vector
+    value: float  # the criterion at these weights
+    lower_bound: float  # no weights do better
+    rank: int
+    steps: int = 0
+    capped: bool = False  # the solver gave up before the accuracy asked for
+
+    @property
+    def gap(self) -> float:
+        """How far the value may be above the best possible, relatively."""
+        if self.value <= self.lower_bound:
+            return 0.0
+        return self.value / self.lower_bound - 1 if self.lower_bound else np.inf
+
+    @property
+    def support(self) -> Indices:
+        return np.flatnonzero(self.weights)

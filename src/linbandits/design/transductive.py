@@ -1,0 +1,117 @@
+"""Designs that minimise the worst variance over target directions, with a duality gap.
+
+The arms' own differences as targets give the XY design, AB_dir in Degenne et al. (2020).
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from linbandits import checks
+from linbandits.arms import Span, blocks, span_of, spanning_set, squared_norms
+from linbandits.checks import Indices, InputError, Matrix, Vector
+from linbandits.design.interior_point import dual_scores, minimax_variance
+from linbandits.design.kiefer_wolfowitz import first_arm_only, g_optimal, largest
+from linbandits.design.log_det import inverse_root
+from linbandits.design.result import Design
+
+MOST_XY_ARMS = 20_000
+_MOST_ROUNDS = 40
+
+# Given a whitening matrix, name the targets that may be worst, and give their variances.
+Search = Callable[[Matrix], tuple[Indices, Vector]]
+
+
+def transductive(arms: ArrayLike | Span, targets: ArrayLike, accuracy: float = 1e-6) -> Design:
+    """The design for any target directions (one a row) in the arms' span."""
+    span, directions = span_of(arms), checks.numbers("targets", targets)
+    width = span.features.shape[1]
+    if directions.ndim != 2 or directions.shape[1] != width or not np.isfinite(directions).all():
+        raise InputError(f"targets must be a table of finite numbers with {width} columns")
+    rows = directions @ span.transform
+    if span.rank < width:
+        rebuilt = rows @ (span.whitened.T @ span.features) / span.count
+        scale = np.abs(span.features).max(axis=0) * np.linalg.norm(rows, axis=1)[:, None]
+        if (outside := (np.abs(rebuilt - directions) > 1e-8 * scale).any(axis=1)).any():
+            raise InputError(f"targets[{outside.argmax()}] is outside the span of the arms")
+    everyone = np.arange(len(rows))
+    return _solve(span, rows.__getitem__, lambda r: (everyone, squared_norms(rows @ r)), accuracy)
+
+
+def xy_optimal(arms: ArrayLike | Span, accuracy: float = 1e-6) -> Design:
+    """The design for all differences of arms. The differences are never stored."""
+    span = span_of(arms)
+    count = checks.whole("the number of arms of an XY design", span.count, most=MOST_XY_ARMS)
+
+    def farthest_partners(root: Matrix) -> tuple[Indices, Vector]:
+        points = (span.whitened - span.whitened.mean(axis=0)) @ root
+        lengths, partners = squared_norms(points), np.zeros(count, dtype=np.int64)
+        for block in blocks(count, count):
+            partners[block] = (lengths / 2 - points[block] @ points.T).argmax(axis=1)
+        own = np.arange(count)
+        pairs = np.unique(np.minimum(own, partners) * count + np.maximum(own, partners))
+        return pairs, squared_norms(differences(pairs) @ root)
+
+    def differences(pairs: Indices) -> Matrix:
+        return span.whitened[pairs // count] - span.whitened[pairs % count]
+
+    return _solve(span, differences, farthest_partners, accuracy)
+
+
+def _solve(
+    span: Span, targets: Callable[[Indices], Matrix], search: Search, accuracy: float
+) -> Design:
+    """Solve on working sets of arms and targets, and add those that break the certificate."""
+    checks.positive("accuracy", accuracy)
+    arms, batch = span.whitened, max(100, 12 * span.rank)
+
+    def worst(weights: Vector) -> tuple[Matrix, Indices, Vector]:
+        root = inverse_root(arms[weights > 0], weights[weights > 0])
+        return root, *search(root)
+
+    weights = g_optimal(span, 0.01).weights
+    if not span.rank or not (variances := (found := worst(weights))[2]).any():
+        return first_arm_only(span)
+    best, value, lower = weights, variances.max(), 0.0
+    chosen = found[1][largest(variances, 2 * batch)]
+    chosen = chosen[squared_norms(targets(chosen)) > 0]
+    working = np.arange(span.count) if span.count <= batch else largest(weights, 3 * batch)
+    inner = accuracy / 4 if max(span.count, len(variances)) <= batch else max(accuracy / 4, 0.01)
+    for rounds in range(1, _MOST_ROUNDS + 1):
+        working = np.union1d(working, spanning_set(arms, working))
+        saddle = minimax_variance(arms[working], targets(chosen), weights[working], inner)
+        weights = np.zeros(span.count)
+        weights[working] = saddle.weights
+        root, names, variances = worst(weights)
+        inside = squared_norms(targets(chosen) @ root)
+        scores = dual_scores(arms @ root, targets(chosen) @ root, saddle.mixture)
+        lower = max(lower, 1 / scores.max())
+        if variances.max() < value:
+            best, value = weights, variances.max()
+        new_arms = largest(scores, batch)
+        new_arms = new_arms[scores[new_arms] > scores[working].max()]
+        new_targets = largest(variances, 2 * batch)
+        new_targets = names[new_targets[variances[new_targets] > inside.max() * (1 + 1e-12)]]
+        if value <= lower * (1 + accuracy):
+            break
+        if not len(new_arms) + len(new_targets) and inner <= accuracy / 4:
+            break
+        gap = variances.max() * scores.max() - 1
+        if rounds <= 10:  # Dropping for ever could cycle.
+            margin = 1 - min(0.5, 0.02 + gap)
+            working = working[scores[working] >= margin * scores[working].max()]
+            chosen = chosen[inside >= margin * inside.max()]
+        working, chosen = np.union1d(working, new_arms), np.union1d(chosen, new_targets)
+        inner = max(accuracy / 4, min(inner, gap / 30))
+    # An interior point leaves dust on every arm. Sweep away as much as the accuracy allows.
+    for dust in (1e-2, 1e-3, 1e-4, 1e-5, 1e-6):
+        kept = np.flatnonzero(best >= dust * best.max())
+        kept = np.union1d(kept, spanning_set(arms * (best > 0)[:, None], kept))
+        weights = np.zeros(span.count)
+        weights[kept] = best[kept] / best[kept].sum()
+        if (swept := worst(weights)[2].max()) <= lower * (1 + accuracy):
+            best, value = weights, swept
+            break
+    capped = bool(value > lower * (1 + accuracy))
+    return Design(best, float(value), float(min(lower, value)), span.rank, rounds, capped)

@@ -1,0 +1,1 @@
+"""The pipeline's experiments, and the stages that they share."""

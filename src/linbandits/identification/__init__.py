@@ -1,0 +1,1 @@
+"""Fixed-confidence identification: Degenne et al. (2020), its rivals, and the safe preset."""

@@ -1,0 +1,77 @@
+"""The names of the sampling rules, questions and stopping rules. A new one is one line here."""
+
+from importlib import import_module
+from typing import Any, NamedTuple
+
+from linbandits.checks import InputError
+
+
+class Rule(NamedTuple):
+    label: str
+    start: str  # "module:function", under linbandits.identification.rules
+    memoryless: bool = False  # depends on counts and reward sums alone, so serves logs and batches
+    any_question: bool = False
+    own_stop: bool = False  # was published with a stopping rule of its own
+    oracle: bool = False  # needs the true means
+
+
+RULES = {
+    "lingame": Rule("LinGame", "lingame:start", any_question=True),
+    "lingame-c": Rule("LinGame-C", "lingame_c:start", any_question=True),
+    "dkm": Rule("DKM", "lingame:start_dkm", any_question=True),
+    "lingape": Rule("LinGapE", "lingape:start", memoryless=True, own_stop=True),
+    "xy-static": Rule("XY-static", "static:start_xy"),
+    "g-static": Rule("G-static", "static:start_g", any_question=True),
+    "xy-adaptive": Rule("XY-adaptive", "xy_adaptive:start", own_stop=True),
+    "uniform": Rule("Uniform", "tracking:start_uniform", memoryless=True, any_question=True),
+    "fixed": Rule("Fixed weights", "tracking:start_fixed", memoryless=True, any_question=True),
+    "oracle": Rule("Oracle", "tracking:start_oracle", True, any_question=True, oracle=True),
+    "robust-gap": Rule("Robust gap", "robust_gap:start", memoryless=True),
+    "featureless": Rule("Featureless", "featureless:start", memoryless=True),
+    "top-two": Rule("Top-two", "top_two:start", memoryless=True),
+    "lazy-ts": Rule("Lazy Track-and-Stop", "lazy_track:start"),
+    "rage": Rule("RAGE", "rage:start", own_stop=True),
+}
+
+# "module:function", under linbandits.identification.questions
+QUESTIONS = {
+    "best-arm": "best_arm:start",
+    "any-below": "any_below:start",
+    "which-above": "which_above:start",
+}
+
+# "module:function", under linbandits.identification.stopping
+STOPPING = {
+    "safe": "safe:start",
+    "featureless": "safe:start",
+    "heuristic": "likelihood_ratio:start",
+    "proved": "likelihood_ratio:start",
+    "naive": "likelihood_ratio:start",
+    "own": "own:start",
+}
+
+
+class Preset(NamedTuple):
+    algorithm: str
+    stopping: str
+
+
+PRESETS = {
+    "safe": Preset("robust-gap", "safe"),
+    "paper": Preset("lingame", "heuristic"),
+    "stated": Preset("lingame", "proved"),
+}
+
+
+def entry(kind: str, table: dict[str, Any], name: str) -> Any:
+    if name not in table:
+        raise InputError(f"{kind} must be one of {', '.join(table)}, not {name!r}")
+    return table[name]
+
+
+def module_of(package: str, reference: str) -> str:
+    return f"linbandits.identification.{package}.{reference.partition(':')[0]}"
+
+
+def resolve(package: str, reference: str) -> Any:
+    return getattr(import_module(module_of(package, reference)), reference.partition(":")[2])

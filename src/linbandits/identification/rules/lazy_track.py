@@ -1,0 +1,54 @@
+"""Lazy Track-and-Stop's sampling rule (Jedra and Proutiere, 2020)."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from linbandits.arms import spanning_set
+from linbandits.design.saddle import saddle_frank_wolfe
+from linbandits.identification.fit import Fit
+from linbandits.identification.problem import Problem
+from linbandits.identification.rules.tracking import follow
+
+_DESIGN_STEPS = 500
+
+
+class LazyTrack:
+    """Track the running sum of plug-in optimal weights, which are renewed when t doubles.
+
+    While the least eigenvalue of V is below c√t, pull a spanning set in turn instead.
+    """
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem, self.spanning = problem, spanning_set(problem.arms)
+        rows = problem.arms[self.spanning]
+        self.floor = np.linalg.svd(rows, compute_uv=False).min(initial=1e9) ** 2
+        self.floor /= math.sqrt(max(problem.rank, 1))
+        self.weights, self.offset = np.zeros((2, problem.count))
+        self.renewal, self.forced = 0.0, 0
+        self.schedule = follow(self.weights, until=0)
+
+    def replan(self, leader: int, fit: Fit) -> None:
+        arms, count, time = self.problem.arms, self.problem.count, fit.clock[0]
+        if time >= self.renewal:
+            gaps = fit.means[leader] - fit.means[:count] + self.problem.tolerance
+            targets = (arms[leader] - arms) / np.maximum(gaps, 1e-9)[:, None]
+            targets *= math.sqrt(self.problem.rank / (targets**2).sum(axis=1).max())
+            weights = saddle_frank_wolfe(arms, targets, _DESIGN_STEPS)
+            self.offset += time * (self.weights - weights) if self.renewal else -time * weights
+            self.weights, self.renewal = weights, 2 * max(time, 1)
+        # The least eigenvalue never falls, so it needs no second look until c√t has caught up.
+        least = 1 / np.linalg.eigvalsh(fit.inverse[:, : self.problem.rank])[-1]
+        enough_until = math.floor((least / self.floor) ** 2) + 1
+        allowed = self.offset + (time + 1) * self.weights > 0
+        if enough_until <= time:
+            allowed = np.arange(count) == self.spanning[self.forced % len(self.spanning)]
+            self.forced += 1
+        self.schedule.weights[:count] = self.weights
+        self.schedule.offset[:count] = np.where(allowed, self.offset, -np.inf)
+        self.schedule.until[0] = max(time + 1, min(enough_until, self.renewal))
+
+
+def start(problem: Problem, question: Any, rng: np.random.Generator) -> LazyTrack:
+    return LazyTrack(problem)

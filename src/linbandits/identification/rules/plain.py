@@ -1,0 +1,64 @@
+"""A sampling rule written in plain Python, outside this package."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from linbandits.checks import InputError, Matrix, Vector
+from linbandits.identification.fit import Fit
+from linbandits.identification.problem import Problem
+from linbandits.identification.registry import Rule
+
+
+@dataclass(frozen=True)
+class Observations:
+    """All that a sampling rule may know. Rewards are in units of σ, and arrays are read-only."""
+
+    arms: Matrix  # distinct arms, in well-conditioned coordinates of their span
+    counts: Vector
+    sums: Vector
+    means: Vector  # least-squares estimates
+    inverse: Matrix  # of the information matrix, in the coordinates of `arms`
+    leader: int
+    delta: float
+    epsilon: float
+    tolerance: float
+    rng: np.random.Generator
+
+
+def _frozen(array: Matrix) -> Matrix:
+    view = array.view()
+    view.flags.writeable = False
+    return view
+
+
+class Plain:
+    def __init__(
+        self, source: Callable[..., Any], problem: Problem, question: Any, rng: np.random.Generator
+    ) -> None:
+        self.name = getattr(source, "__name__", repr(source))
+        self.step = source().choose if inspect.isclass(source) else source
+        self.problem, self.rng = problem, rng
+
+    def choose(self, question: Any, answer: int, fit: Fit) -> int:
+        problem, count = self.problem, self.problem.count
+        arrays = (fit.counts[:count], fit.sums[:count], fit.means[:count])
+        arms, counts, sums, means, inverse = map(
+            _frozen, (problem.arms, *arrays, fit.inverse[:, : problem.rank])
+        )
+        settings = problem.delta, problem.epsilon, problem.tolerance
+        arm = self.step(Observations(arms, counts, sums, means, inverse, answer, *settings, self.rng))
+        if not isinstance(arm, Integral) or not 0 <= int(arm) < count:
+            raise InputError(f"{self.name} chose {arm!r}, which is no arm from 0 to {count - 1}")
+        return int(arm)
+
+
+def adapt(source: Callable[..., Any]) -> tuple[Rule, Callable[..., Plain]]:
+    """A function of `Observations` is memoryless; a class with `choose` is made anew each run."""
+    name = getattr(source, "__name__", repr(source))
+    return Rule(name, "plain:adapt", memoryless=not inspect.isclass(source)), partial(Plain, source)

@@ -1,0 +1,95 @@
+"""RAGE (Fiez, Jain, Jamieson and Ratliff, 2019): elimination on a fresh XY design each phase."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from linbandits.arms import spanning_set, squared_norms
+from linbandits.checks import Declined, Matrix, Vector
+from linbandits.design.log_det import inverse_root
+from linbandits.design.rounding import apportion
+from linbandits.design.saddle import saddle_frank_wolfe
+from linbandits.identification.fit import Fit
+from linbandits.identification.problem import Problem
+from linbandits.identification.rules.tracking import follow
+from linbandits.identification.signals import STOPPED
+
+MOST_ARMS = 2000
+_DESIGN_STEPS = 500
+_ROUNDING = 0.1  # the paper's ε
+
+
+class Rage:
+    """Phase l has confidence δ/l², resolves gaps of 2^-l, and uses its own rewards only.
+
+    Under another stopping rule, a pass that ends too soon is followed by one with δ squared.
+    """
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem, self.spanning = problem, spanning_set(problem.arms)
+        self.active, self.phase, self.log_odds = np.arange(problem.count), 0, -math.log(problem.delta)
+        self.before = np.zeros((2, problem.count))
+        self.schedule = follow(np.zeros(problem.count), until=0)
+
+    @property
+    def survivor(self) -> int:
+        return int(self.active[0])
+
+    @property
+    def _level(self) -> float:
+        return self.log_odds + math.log(2 * (self.problem.count * self.phase) ** 2)
+
+    def replan(self, leader: int, fit: Fit) -> int | None:
+        count = self.problem.count
+        now = np.array([fit.counts[:count], fit.sums[:count]])
+        if self.phase:
+            self._eliminate(*(now - self.before))
+        if len(self.active) == 1:
+            if self.problem.options.stopping == "own":
+                return STOPPED
+            self.active, self.phase, self.log_odds = np.arange(count), 0, 2 * self.log_odds
+        self.phase, self.before = self.phase + 1, now
+        counts = self._allocate()
+        weights = counts / counts.sum()
+        self.schedule.weights[:count] = weights
+        self.schedule.offset[:count] = np.where(counts, now[0] - fit.clock[0] * weights, -np.inf)
+        self.schedule.until[0] = fit.clock[0] + counts.sum()
+        return None
+
+    def _variances(self, weights: Vector) -> tuple[Matrix, Matrix]:
+        """|z - z'|² for active arms, and the matrix that whitens by these weights."""
+        # A ridge this small changes nothing in the span, and makes the rest hopelessly uncertain.
+        root = inverse_root(self.problem.arms, weights + 1e-12 * weights.sum() * self.problem.reference)
+        points = self.problem.arms[self.active] @ root
+        lengths = squared_norms(points)
+        return np.maximum(lengths + lengths[:, None] - 2 * points @ points.T, 0), root
+
+    def _allocate(self) -> Vector:
+        arms = self.problem.arms
+        points = arms[self.active] - arms[self.active].mean(axis=0)
+        points *= math.sqrt(self.problem.rank / max(squared_norms(points).max(), 1e-300))
+        pairs = np.column_stack(np.triu_indices(len(points), 1))
+        weights = saddle_frank_wolfe(arms, points, max(_DESIGN_STEPS, 20 * arms.shape[1]), pairs)
+        weights[self.spanning] += 1e-3 / len(self.spanning)
+        value = self._variances(weights / weights.sum())[0].max()
+        size = 2 * 4**self.phase * value * (1 + _ROUNDING) * self._level
+        fewest = 2 * np.count_nonzero(weights) / _ROUNDING
+        return np.maximum(apportion(weights, math.ceil(min(max(size, fewest), 1e15))), weights > 0)
+
+    def _eliminate(self, counts: Vector, sums: Vector) -> None:
+        variances, root = self._variances(counts)
+        arms = self.problem.arms
+        means = arms[self.active] @ root @ (root.T @ (arms.T @ sums))
+        leads = means[:, None] - means - np.sqrt(2 * self._level * variances)
+        leader = means.argmax()
+        if leads[leader].min(where=means < means[leader], initial=0) > -self.problem.tolerance:
+            self.active = self.active[[leader]]
+        else:
+            self.active = self.active[leads.max(axis=0) <= 0]
+
+
+def start(problem: Problem, question: Any, rng: np.random.Generator) -> Rage:
+    if problem.count > MOST_ARMS:
+        raise Declined(f"it keeps a number for each pair of arms, so takes {MOST_ARMS} at most")
+    return Rage(problem)

@@ -1,0 +1,1 @@
+"""Stopping rules: parts with a method `test(question, answer, fit)`, true when a run may stop."""

@@ -1,0 +1,79 @@
+"""The thresholds β(t, δ) that a squared distance, halved, is compared with."""
+
+import math
+from functools import cache
+from typing import NamedTuple
+
+from linbandits.compiled.jit import inlined
+from linbandits.identification.problem import Problem
+from linbandits.identification.registry import PRESETS
+
+_HEURISTIC, _PROVED, _CONSTANT = range(3)
+RUNGS = 16  # of the safe stopping rule's ladder
+
+
+class Threshold(NamedTuple):
+    kind: int
+    log_odds: float  # log(1/δ)
+    half_rank: float = 0.0
+    growth: float = 0.0
+    bias: float = 0.0
+
+
+@inlined
+def level(threshold: Threshold, time: float, log_odds: float) -> float:
+    """β at a time and at δ = exp(-log_odds). It never falls as time passes."""
+    if threshold.kind == _HEURISTIC:
+        return log_odds + math.log(1 + math.log(max(time, 1.0)))
+    if threshold.kind == _PROVED:
+        spread = threshold.half_rank * math.log1p(time * threshold.growth)
+        return (math.sqrt(log_odds + spread) + threshold.bias) ** 2
+    return log_odds
+
+
+def heuristic(problem: Problem) -> Threshold:
+    """log((1 + log t)/δ), which made the paper's figures. It has no proof."""
+    return Threshold(_HEURISTIC, -math.log(problem.delta))
+
+
+def proved(problem: Problem) -> Threshold:
+    """Equation (4) of Degenne et al. (2020), which needs a bound on |θ|."""
+    rank = max(problem.rank, 1)
+    growth = problem.longest_arm**2 / (problem.ridge * rank)
+    bias = math.sqrt(problem.ridge / 2) * problem.norm_bound
+    return Threshold(_PROVED, -math.log(problem.delta), rank / 2, growth, bias)
+
+
+def naive(problem: Problem) -> Threshold:
+    """log(1/δ), the slides' sketch of the argument."""
+    return Threshold(_CONSTANT, -math.log(problem.delta))
+
+
+def safe_odds(problem: Problem) -> tuple[float, float]:
+    """log(1/share of δ) for one rung of the least-squares bound, and of one direct comparison."""
+    odds = math.log(RUNGS) - math.log(problem.delta)
+    rivals = math.log(max(problem.count - 1, 1))
+    if math.isinf(problem.epsilon):
+        return math.inf, odds + rivals
+    return odds + math.log(2), odds + math.log(2) + rivals
+
+
+@cache
+def typical_level(rank: int, log_odds: float) -> float:
+    """The safe bound's β when the pulls are balanced, which does not depend on their number."""
+    ratios = (2.0**power for power in range(-2, 12))
+    return min((rank / 2 * math.log1p(ratio) + log_odds) * (1 + 1 / ratio) for ratio in ratios)
+
+
+def direct_level(problem: Problem) -> float:
+    return typical_level(2, safe_odds(problem)[1])
+
+
+def threshold_of(problem: Problem) -> Threshold:
+    """The threshold that stops a run, or the nearest one for a sampling rule to aim at."""
+    name = problem.options.stopping
+    if name in (None, "own"):
+        name = PRESETS[problem.options.preset].stopping
+    if name in ("safe", "featureless"):
+        return Threshold(_CONSTANT, typical_level(problem.rank, min(safe_odds(problem))))
+    return {"heuristic": heuristic, "proved": proved, "naive": naive}[name](problem)

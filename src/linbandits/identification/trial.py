@@ -1,0 +1,88 @@
+"""Simulated runs of a learner against known means."""
+
+import math
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from linbandits.checks import Indices, InputError, Vector
+from linbandits.identification.learner import Learner, Setup
+from linbandits.identification.registry import entry
+
+# Each has variance 1 and is 1-subgaussian.
+NOISES = {
+    "gaussian": lambda rng, size: rng.standard_normal(size),
+    "uniform": lambda rng, size: rng.uniform(-math.sqrt(3), math.sqrt(3), size),
+    "sign": lambda rng, size: np.where(rng.random(size) < 0.5, -1.0, 1.0),
+}
+
+
+class Trial(NamedTuple):
+    samples: int
+    capped: bool
+    wrong: bool  # stopped, with a wrong answer
+    answer: Any  # for a capped run, the answer at the cap
+    counts: Indices  # over the user's arms; twins' pulls go to the first of them
+
+
+def distinct_means(setup: Setup, means: Vector) -> Vector:
+    """True means of the problem's distinct arms, in units of σ."""
+    problem = setup.problem
+    kept = means[problem.originals]
+    unequal = np.abs(kept[problem.merged] - means) > 1e-9 * np.abs(means).max()
+    if unequal.any():
+        twin = int(unequal.argmax())
+        raise InputError(
+            f"the arms in rows {problem.originals[problem.merged[twin]] + 1} and {twin + 1} have "
+            "equal features but different means, which needs an epsilon above 0"
+        )
+    return kept / problem.options.sigma
+
+
+def trials(
+    setup: Setup,
+    means: Vector,
+    generators: Iterable[np.random.Generator],
+    cap: int,
+    batch: int = 1,
+    noise: str = "gaussian",
+) -> Iterator[Trial]:
+    """One run for each generator."""
+    problem, draw = setup.problem, entry("noise", NOISES, noise)
+    truth = distinct_means(setup, means)
+    if setup.traits.oracle:
+        design = setup.start_question(problem).complexity(problem, truth, 1e-3)
+        setup.secrets = {"weights": design.weights}
+    for rng in generators:
+        # The rule has a stream of its own, so that all rules meet the same noise.
+        learner = Learner(setup, rng.spawn(1)[0])
+        if batch == 1:
+            stopped = learner.run(truth, partial(draw, rng), cap)
+        else:
+            stopped = _run_in_batches(learner, truth, rng, noise, batch, cap)
+        yield outcome(learner, truth, stopped)
+
+
+def outcome(learner: Learner, truth: Vector, stopped: bool) -> Trial:
+    problem, answer = learner.problem, learner.answer
+    counts = np.zeros(len(problem.merged), dtype=np.int64)
+    counts[problem.originals] = learner.counts
+    wrong = stopped and not learner.question.is_right(answer, truth)
+    return Trial(learner.pulls, not stopped, wrong, learner.question.say(answer, problem), counts)
+
+
+def _run_in_batches(
+    learner: Learner, truth: Vector, rng: np.random.Generator, noise: str, batch: int, cap: int
+) -> bool:
+    while not learner.stops():
+        if learner.pulls >= cap:
+            return False
+        counts = learner.ask_batch(min(batch, cap - learner.pulls))
+        if noise == "gaussian":
+            errors = np.sqrt(counts) * rng.standard_normal(len(counts))
+        else:
+            errors = np.array([NOISES[noise](rng, count).sum() for count in counts])
+        learner.absorb(counts * 1.0, counts * truth + errors)
+    return True

@@ -1,0 +1,1 @@
+"""Feature families, reward environments and MDP families: the only holders of true means."""

@@ -1,0 +1,69 @@
+"""Instances for identification."""
+
+import itertools
+import math
+
+import numpy as np
+
+from linbandits.instances import features
+from linbandits.instances.bandit import Bandit
+
+
+def three_arms(angle: float, dimension: int = 2, lift: float = 0.0) -> Bandit:
+    """The usual hard instance (Soare et al., 2014): a basis, and one arm at an angle to e₁ = θ.
+
+    `lift` makes it adversarial: the signs ±lift are the worst for least squares on the basis.
+    """
+    arms = np.vstack([np.eye(dimension), np.zeros(dimension)])
+    arms[-1, :2] = math.cos(angle), math.sin(angle)
+    means = arms[:, 0].copy()
+    means[[0, 1, -1]] += lift * np.array([1, -1, 1])
+    return Bandit(arms, means)
+
+
+def sphere(dimension: int, rng: np.random.Generator, count: int = 20) -> Bandit:
+    """Random unit arms, with θ a hundredth of the way from one of the closest pair to the other."""
+    arms = features.sphere(dimension, count, rng)
+    first, second = np.unravel_index((arms @ arms.T - 9 * np.eye(count)).argmax(), (count, count))
+    return Bandit(arms, arms @ (arms[first] + 0.01 * (arms[second] - arms[first])))
+
+
+def linear(arms: list[list[float]], theta: list[float]) -> Bandit:
+    return Bandit(np.array(arms, dtype=float), np.array(arms, dtype=float) @ theta)
+
+
+def orthogonal(means: list[float]) -> Bandit:
+    """An ordinary bandit, in which the features say nothing."""
+    return Bandit(np.eye(len(means)), np.array(means, dtype=float))
+
+
+def _with_gap(arms: np.ndarray, theta: np.ndarray, gap: float) -> Bandit:
+    """θ is scaled so that the best arm leads by `gap`, which keeps run lengths comparable."""
+    means = arms @ theta
+    return Bandit(arms, means * gap / np.diff(np.sort(means))[-1])
+
+
+def gaussian(dimension: int, count: int, rng: np.random.Generator, gap: float = 0.3) -> Bandit:
+    return _with_gap(rng.standard_normal((count, dimension)), rng.standard_normal(dimension), gap)
+
+
+def factorial(levels: list[int], rng: np.random.Generator, gap: float = 0.3) -> Bandit:
+    """Every combination of some factors' levels, with main effects only."""
+    cells = np.array(list(itertools.product(*map(range, levels))))
+    arms = np.hstack([np.eye(size)[cells[:, factor]] for factor, size in enumerate(levels)])
+    return _with_gap(arms, rng.standard_normal(arms.shape[1]), gap)
+
+
+def polynomial(degree: int, count: int, rng: np.random.Generator, gap: float = 0.1) -> Bandit:
+    """A response curve on a grid, whose peak is inside it."""
+    grid = np.linspace(-1, 1, count)
+    arms = np.vander(grid, degree + 1, increasing=True)
+    peak = grid[rng.integers(1, count - 1)] + 0.5 / count
+    theta = np.linalg.lstsq(arms, np.exp(-2 * (grid - peak) ** 2))[0]
+    return _with_gap(arms, theta, gap)
+
+
+def fan(count: int, rng: np.random.Generator) -> Bandit:
+    """The many-arms instance of Fiez et al. (2019): e₁ = θ, one arm behind, a cluster at π/4."""
+    angles = np.append([0, 3 * math.pi / 4], math.pi / 4 + 0.09 * rng.standard_normal(count - 2))
+    return Bandit(np.column_stack([np.cos(angles), np.sin(angles)]), np.cos(angles))

@@ -1,0 +1,116 @@
+"""MDPs in which every policy's action values are within ε of the features' span.
+
+Each feature coordinate j leads to a group of states ν_j, or nowhere: P = Σ φ_j ν_j, and the
+reward is φ·w + Δ. Then Q^π = Φ(w + γνV^π) + Δ for every policy, so ε = max |Δ|.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from linbandits.checks import Indices, InputError, Matrix, Vector
+from linbandits.instances.regret import random_signs
+from linbandits.planning.tabular import Tabular
+
+MOVE, STAY = 0, 1
+_PROBE_WEIGHT = 2 / 3
+_TEMPTATION = 0.9  # the share of least squares' bias that staying costs
+_MOST_COST = 0.23  # keeps features no longer than 1, and rewards in [0, 1]
+
+
+class Task(NamedTuple):
+    model: Tabular
+    features: Matrix  # states by actions by d
+    start: Indices  # the first policy
+    epsilon: float
+    gamma: float
+    prediction: float = math.nan  # the closed form of the loss after many iterations
+
+
+def _rungs(
+    destinations: list[int], costs: Vector, probes: int, epsilon: float, copies: int
+) -> tuple[Tabular, Matrix]:
+    """Adversarial. Rungs of two groups, where Stay costs a little and looks a little better.
+
+    After the rungs' coordinates come a cost, an idle one, and the probes. One anchor state for
+    each coordinate draws the design, and the probes' errors line up against Move.
+    """
+    if costs.max() > _MOST_COST:
+        raise InputError(f"epsilon = {epsilon} is too large for this dimension and gamma")
+    size = 2 * len(costs)
+    dimension = size + 2 + probes
+    signs = np.append(np.zeros(size + 2), (-1.0) ** np.arange(probes))
+    tilt, basis = _PROBE_WEIGHT * signs / math.sqrt(probes), np.eye(dimension)
+    mixes = (basis[:size:2] + basis[1:size:2]) / 2
+    real = (np.array(destinations) != np.arange(len(costs)))[:, None]
+    move = mixes[destinations] + real * tilt
+    stay = mixes - real * (tilt + np.outer(costs - 2 * epsilon, basis[size]))
+    rungs = np.repeat(np.stack([move, stay], axis=1), 2 * copies, axis=0)
+    features = np.concatenate([rungs, np.stack([basis, basis], axis=1)])
+    errors = np.repeat(real * [epsilon, -epsilon], 2 * copies, axis=0)
+    errors = np.vstack([errors, np.outer(-epsilon * signs, [1, 1])])
+    groups = np.append(np.repeat(np.arange(size), copies), np.full(dimension, -1))
+    rewards = features @ (0.5 + 0.5 * basis[size]) + errors
+    return Tabular(rewards, features[:, :, :size].copy(), groups), features
+
+
+def _step_cost(probes: int, epsilon: float) -> float:
+    return _TEMPTATION * 2 * epsilon * (1 + _PROBE_WEIGHT * math.sqrt(probes))
+
+
+def chain(dimension: int, gamma: float, epsilon: float) -> Task:
+    """Bertsekas and Tsitsiklis's chain: from the optimal policy, each iteration spoils a rung."""
+    length, probes = dimension // 4 - 2, dimension // 2
+    costs = _step_cost(probes, epsilon) * (1 - gamma ** np.arange(length + 1)) / (1 - gamma)
+    model, features = _rungs([0, *range(length)], costs, probes, epsilon, 1)
+    start = np.full(len(features), MOVE)
+    return Task(model, features, start, epsilon, gamma, costs[-1] / (1 - gamma))
+
+
+def two_rungs(dimension: int, gamma: float, epsilon: float, cycle: bool, copies: int = 1) -> Task:
+    """Move swaps the rungs. Iteration settles on Stay, or cycles, at a loss 1/(1-γ) times more."""
+    probes = dimension - 6
+    cost = _step_cost(probes, epsilon) / (1 - gamma if cycle else 1)
+    model, features = _rungs([1, 0], np.full(2, cost), probes, epsilon, copies)
+    start = np.full(len(features), MOVE)
+    if cycle:
+        start[: 2 * copies] = STAY
+    return Task(model, features, start, epsilon, gamma, cost / (1 - gamma))
+
+
+def benign(
+    dimension: int, gamma: float, epsilon: float, states: int, rng: np.random.Generator
+) -> Task:
+    """The control: four actions, random features, and errors with random signs.
+
+    Coordinate j leads to group j mod 4, and a group's states share most of their features.
+    """
+    groups, sparse = np.arange(states) % 4, np.full(dimension, 1 / dimension)
+    shared, own = rng.dirichlet(sparse, (4, 4)), rng.dirichlet(sparse, (states, 4))
+    features = 0.7 * shared[groups] + 0.3 * own
+    errors = random_signs(4 * states, epsilon, rng).reshape(states, 4)
+    rewards = features @ rng.uniform(0.1, 0.9, dimension) + errors
+    transitions = features @ np.eye(4)[np.arange(dimension) % 4]
+    return Task(Tabular(rewards, transitions, groups), features, 0 * groups, epsilon, gamma)
+
+
+def toy_text_model(environment: Any) -> Tabular:
+    """A Gymnasium environment's own table, for scoring. `terminated` ends the episode."""
+    table = environment.unwrapped.P
+    rewards = np.zeros((len(table), len(table[0])))
+    transitions = np.zeros((*rewards.shape, len(table)))
+    for state, action in np.ndindex(rewards.shape):
+        for chance, following, reward, terminated in table[state][action]:
+            rewards[state, action] += chance * reward
+            transitions[state, action, following] += 0 if terminated else chance
+    return Tabular(rewards, transitions, np.arange(len(table)))
+
+
+def frozen_lake(gamma: float) -> Task:
+    """Gymnasium's slippery 4 by 4 lake, with one feature for each state and action."""
+    import gymnasium
+
+    model = toy_text_model(gymnasium.make("FrozenLake-v1"))
+    features = np.eye(model.rewards.size).reshape(*model.rewards.shape, -1)
+    return Task(model, features, np.zeros(len(features), dtype=np.int64), 0.0, gamma)

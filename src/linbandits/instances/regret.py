@@ -1,0 +1,61 @@
+"""Instances for regret and for noiseless queries. All but the controls are adversarial."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from linbandits.checks import Indices, Matrix, Vector
+from linbandits.instances.bandit import Bandit
+
+_RUNGS = 40
+_HIDDEN_LENGTH = 0.99  # under 1, so that the design prefers the probes
+_PROBE_COST = 0.75
+
+
+def needle(count: int, height: float, rng: np.random.Generator) -> Vector:
+    """Zero but for one random arm. It is within ε of the span if height ≤ ε(1 + 1/coherence)."""
+    return height * (np.arange(count) == rng.integers(count))
+
+
+def random_signs(count: int, epsilon: float, rng: np.random.Generator) -> Vector:
+    return epsilon * rng.choice([-1.0, 1.0], count)
+
+
+def ladder(dimension: int) -> Matrix:
+    """Arms at every scale on half the axes, unit probes on the others, and a last, hidden arm."""
+    half, basis = dimension // 2, np.eye(dimension)
+    rungs = (basis[:half] * 2 ** (-np.arange(_RUNGS) / 2)[:, None, None]).reshape(-1, dimension)
+    hidden = -_HIDDEN_LENGTH / math.sqrt(half) * basis[half:].sum(axis=0)
+    return np.vstack([rungs, basis[half:], hidden])
+
+
+def ladder_means(arms: Matrix, epsilon: float, errors: Vector | None = None) -> Vector:
+    """The ladder's gaps give √n regret. Each probe's error of ε makes the best arm look bad.
+
+    `errors` replaces that adversarial misspecification with another.
+    """
+    half = arms.shape[1] // 2
+    theta = np.repeat([-0.5, -_PROBE_COST * epsilon], half)
+    if errors is None:
+        errors = epsilon * (np.arange(len(arms)) >= half * _RUNGS)
+    return arms @ theta + errors
+
+
+def ladder_loss(dimension: int) -> float:
+    """The regret of a round, over ε, once only the probes are left."""
+    return _PROBE_COST * (1 + _HIDDEN_LENGTH * math.sqrt(dimension // 2))
+
+
+class Contexts(NamedTuple):
+    bandit: Bandit
+    offers: Indices  # the arms on offer in each round
+
+
+def linucb_trap(epsilon: float, horizon: int, scale: float = 1.0) -> Contexts:
+    """Appendix E's example. `scale` shortens the large arm, which as printed has length √5."""
+    arms = np.array([[epsilon, 0], [0, epsilon], [2 * scale, scale], [0, 0]])
+    means = arms @ [0.5, -0.5] + [-epsilon, epsilon, 0, 0]
+    offers = np.tile(np.array([2, 3]), (horizon, 1))
+    offers[: horizon // 2] = np.arange(horizon // 2)[:, None] % 2
+    return Contexts(Bandit(arms, means), offers)

@@ -1,0 +1,62 @@
+"""Plain rollouts on any object that can sample a reward and a next state."""
+
+from typing import Any, Protocol
+
+import numpy as np
+
+from linbandits.checks import Indices, InputError, Vector
+from linbandits.planning.budget import Budget
+
+
+class Simulator(Protocol):
+    def sample(self, state: int, action: int, rng: np.random.Generator) -> tuple[Any, ...]:
+        """(reward, next state), or (reward, next state, terminated)."""
+
+
+class SimulatorRollouts:
+    def __init__(self, simulator: Simulator) -> None:
+        self.simulator = simulator
+        self.samples = 0
+
+    def __call__(
+        self, states: Indices, actions: Indices, policy: Indices, budget: Budget, gamma: float,
+        rng: np.random.Generator,
+    ) -> Vector:  # fmt: skip
+        choices, totals = policy.tolist(), np.zeros(len(states))
+        for pair, start in enumerate(zip(states.tolist(), actions.tolist(), strict=True)):
+            for _ in range(budget.rollouts):
+                totals[pair] += self._roll(*start, choices, budget.length, gamma, rng)
+        if not np.isfinite(totals).all():
+            raise InputError("the simulator returned a reward that is not a finite number")
+        return totals / budget.rollouts
+
+    def _roll(
+        self, state: int, action: int, policy: list[int], length: int, gamma: float,
+        rng: np.random.Generator,
+    ) -> float:  # fmt: skip
+        total = 0.0
+        for step in range(length):
+            reward, state, *terminated = self.simulator.sample(state, action, rng)
+            self.samples += 1
+            total += gamma**step * reward
+            if any(terminated):
+                break
+            if not 0 <= state < len(policy):
+                raise InputError(f"the simulator went to state {state}, which has no features")
+            action = policy[state]
+        return total
+
+
+class ToyText:
+    """A Gymnasium toy-text environment (FrozenLake, Taxi, CliffWalking) as a simulator."""
+
+    def __init__(self, environment: Any) -> None:
+        self.environment = environment.unwrapped
+        self.environment.reset(seed=0)
+        if not hasattr(self.environment, "s"):
+            raise InputError("this environment has no state `s` to set: give a `sample` method")
+
+    def sample(self, state: int, action: int, rng: np.random.Generator) -> tuple[float, int, bool]:
+        self.environment.s, self.environment.np_random = state, rng
+        following, reward, terminated, *_ = self.environment.step(action)
+        return reward, following, terminated

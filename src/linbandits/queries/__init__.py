@@ -1,0 +1,1 @@
+"""Noiseless query learners: sections 2 to 4 of Lattimore et al. (2020)."""

@@ -1,0 +1,81 @@
+"""λ_q(Φ), the least blow-up of q queries (Proposition 4.6), and Algorithm 2, which nearly attains it.
+
+For a set C of arms, λ(b | C) = max b·v over |Φ_C v|∞ ≤ 1, and λ(C) is the largest over all arms b.
+"""
+
+import heapq
+import itertools
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.optimize import linprog
+
+from linbandits import checks
+from linbandits.arms import span_of, spanning_set
+from linbandits.checks import InputError, Matrix, Vector
+from linbandits.queries.learners import Oracle
+
+MOST_SUBSETS = 20_000
+
+
+def farthest_reach(arms: Matrix, queried: Sequence[int], arm: int) -> tuple[float, Vector]:
+    """λ(arm | queried), and the v that attains it."""
+    rows = arms[list(queried)]
+    solved = linprog(-arms[arm], np.vstack([rows, -rows]), np.ones(2 * len(rows)), bounds=(None, None))
+    return (-solved.fun, solved.x) if solved.success else (math.inf, arms[arm])
+
+
+def blow_up(arms: Matrix, queried: Sequence[int], give_up_at: float = math.inf) -> float:
+    """λ(queried), or a lower bound on it as soon as that is `give_up_at`."""
+    worst = 1.0
+    for arm in sorted(set(range(len(arms))) - set(queried)):
+        worst = max(worst, farthest_reach(arms, queried, arm)[0])
+        if worst >= give_up_at:
+            break
+    return worst
+
+
+def least_blow_up(arms: Matrix, queries: int) -> tuple[float, Sequence[int]]:
+    """λ_q exactly, and a best set (step 1 of Algorithm 2), by trying every set."""
+    checks.whole("the number of sets to try", math.comb(len(arms), queries), most=MOST_SUBSETS)
+    best: tuple[float, Sequence[int]] = (math.inf, range(queries))
+    for queried in itertools.combinations(range(len(arms)), queries):
+        if (value := blow_up(arms, queried, best[0])) < best[0]:
+            best = value, queried
+    return best
+
+
+def greedy_blow_ups(arms: Matrix, most: int) -> dict[int, float]:
+    """Upper bounds on λ_q for q from the rank to `most`: keep adding the worst arm.
+
+    λ(b | C) only falls as C grows, so old values bound new ones, and most are never recomputed.
+    """
+    queried = spanning_set(span_of(arms).whitened).tolist()
+    heap = [(-math.inf, arm, 0) for arm in range(len(arms)) if arm not in queried]
+    bounds = {}
+    while heap and len(queried) <= most:
+        value, arm, size = heapq.heappop(heap)
+        if size == len(queried):
+            bounds[size] = max(1.0, -value)
+            queried.append(arm)
+        else:
+            heapq.heappush(heap, (-farthest_reach(arms, queried, arm)[0], arm, len(queried)))
+    return bounds
+
+
+def blow_up_floors(arms: Matrix) -> Vector:
+    """Entry q is a lower bound on λ_q: one of the q + 1 most isolated arms goes unqueried."""
+    everyone = range(len(arms))
+    alone = [farthest_reach(arms, [a for a in everyone if a != b], b)[0] for b in everyone]
+    return np.maximum(np.sort(alone)[::-1], 1)
+
+
+def estimate_within(oracle: Oracle, arms: Matrix, queried: Sequence[int], epsilon: float) -> Vector:
+    """Steps 2 to 4 of Algorithm 2: any θ that fits the queried means to within ε."""
+    rows, values = arms[list(queried)], oracle.query_all(np.array(queried))
+    limits = np.append(values, -values) + epsilon
+    solved = linprog(np.zeros(arms.shape[1]), np.vstack([rows, -rows]), limits, bounds=(None, None))
+    if not solved.success:
+        raise InputError("the queried means are farther than epsilon from the features' span")
+    return arms @ solved.x

@@ -1,0 +1,76 @@
+"""Phased elimination: Algorithm 1 of Lattimore, Szepesvári and Weisz (2020)."""
+
+import math
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from linbandits import checks
+from linbandits.arms import span_of
+from linbandits.checks import Indices, Mask, Vector
+from linbandits.design.kiefer_wolfowitz import core_set, core_set_bound
+from linbandits.design.least_squares import least_squares
+from linbandits.design.rounding import apportion
+
+
+class Rewards(Protocol):
+    def pull(self, counts: Indices) -> Vector: ...
+
+
+def surviving_arms(estimates: Vector, rank: int, size: int, alpha: float, epsilon: float) -> Mask:
+    """Step 6. With a known ε it is Remark D.1's rule, which keeps the best arm."""
+    width = math.sqrt(4 * rank / size * math.log(1 / alpha)) + 2 * epsilon * math.sqrt(rank)
+    return estimates.max() - estimates <= 2 * width
+
+
+class Elimination:
+    """Each phase works in the span of the active arms (Remark 5.2). Noise is 1-subgaussian."""
+
+    def __init__(self, arms: ArrayLike, alpha: float, epsilon: float = 0.0) -> None:
+        self.alpha = checks.fraction("alpha", alpha)
+        self.epsilon = checks.non_negative("epsilon", epsilon)
+        self.span = span_of(arms)
+        self.arms = self.span.features
+        self.active = np.arange(len(self.arms))
+        self.size = math.ceil(core_set_bound(self.span.rank))
+        self.weights = core_set(self.span).weights
+        self.counts, self.sums = np.zeros(len(self.arms), dtype=np.int64), np.zeros(len(self.arms))
+
+    def outstanding(self) -> Indices:
+        """The pulls that this phase still needs (steps 3 and 4)."""
+        planned = np.zeros(len(self.arms), dtype=np.int64)
+        planned[self.active] = np.ceil(self.size * self.weights * (1 - 1e-12))
+        return np.maximum(planned - self.counts, 0)
+
+    def absorb(self, counts: Indices, sums: Vector) -> None:
+        self.counts += counts
+        self.sums += sums
+        if not self.outstanding().any():
+            self._end_phase()
+
+    def _end_phase(self) -> None:
+        counts, sums = self.counts[self.active], self.sums[self.active]
+        if self.span.rank:
+            estimator = least_squares(self.span, counts * 1.0)
+            estimates = estimator.predict(sums[estimator.core] / counts[estimator.core])
+            kept = surviving_arms(estimates, self.span.rank, self.size, self.alpha, self.epsilon)
+            if not kept.all():
+                self.active = self.active[kept]
+                self.span = span_of(self.arms[self.active])
+                self.weights = core_set(self.span).weights
+        self.size *= 2
+        self.counts[:], self.sums[:] = 0, 0
+
+
+def run_by_phase(learner: Elimination, rewards: Rewards, horizon: int) -> None:
+    """Play `horizon` rounds at the cost of one draw an arm and phase.
+
+    Within a phase the pulls are interleaved, so the last phase is cut short in proportion.
+    """
+    while horizon:
+        counts = learner.outstanding()
+        if counts.sum() > horizon:
+            counts = apportion(counts * 1.0, horizon)
+        learner.absorb(counts, rewards.pull(counts))
+        horizon -= int(counts.sum())
