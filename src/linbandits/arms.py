@@ -73,7 +73,9 @@ def span_of(arms: ArrayLike | Span) -> Span:
         return arms
     features = numbers("arms", arms)
     if features.ndim != 2 or not features.size:
-        raise InputError(f"arms must be a table with a row for each arm, not shape {features.shape}")
+        raise InputError(
+            f"arms must be a table with a row for each arm, not shape {features.shape}"
+        )
     transform = _from_gram(features)
     if transform is None:
         if not np.isfinite(features).all():

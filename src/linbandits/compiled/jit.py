@@ -12,17 +12,23 @@ import tempfile
 from collections.abc import Callable
 from functools import cache, wraps
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import caching, types
-from numba.extending import is_jitted, overload_method
+from numba.core import caching, compiler, config, types
+from numba.core.typing import templates
+from numba.extending import is_jitted, lower_builtin
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "fastmath": {"contract"}}
+_OPTIONS = {
+    "_nrt": False,
+    "no_cfunc_wrapper": True,
+    "error_model": "numpy",
+    "fastmath": {"contract"},
+}
 _PACKAGE = Path(__file__).parents[1]
-_NEVER_COMPILED = {"cli", "experiments", "tables", "pipeline"}
+_NEVER_COMPILED = {"api", "cli", "experiments", "tables", "pipeline"}
 _METHODS: set[str] = set()
 
 
@@ -43,9 +49,9 @@ class _Store:
     its files through a shared index, which jobs that start together can cross-wire.
     """
 
-    def __init__(self, folder: str, function: Callable[..., Any]) -> None:
+    def __init__(self, folder: str, function: Callable[..., Any], options: object) -> None:
         self.folder = Path(folder)
-        self.name = f"{function.__module__}.{function.__qualname__}"
+        self.name = f"{function.__module__}.{function.__qualname__} {options}"
 
     def _path(self, key: Any) -> Path:
         signature, processor, _ = key
@@ -63,11 +69,22 @@ class _Store:
         os.replace(file.name, self._path(key))
 
 
+class _Pipeline(compiler.Compiler):
+    """The loops are short and already in lanes, so LLVM's unrolling slows them, and the compiler."""
+
+    def compile_extra(self, function: Any) -> Any:
+        usual, config.OPT = config.OPT, type(config.OPT)(min(config.OPT, 1))  # type: ignore[attr-defined]
+        try:
+            return super().compile_extra(function)
+        finally:
+            config.OPT = usual  # type: ignore[attr-defined]
+
+
 def _compile(function: F, **options: Any) -> F:
-    dispatcher = numba.njit(**_OPTIONS, **options)(function)
+    dispatcher = numba.njit(**_OPTIONS, pipeline_class=_Pipeline, **options)(function)
     if is_jitted(dispatcher):
         dispatcher._cache = caching.FunctionCache(function)
-        dispatcher._cache._cache_file = _Store(dispatcher._cache.cache_path, function)
+        dispatcher._cache._cache_file = _Store(dispatcher._cache.cache_path, function, options)
     return dispatcher
 
 
@@ -77,23 +94,57 @@ def kernel(function: F) -> F:
 
 
 def inlined(function: F) -> F:
-    """A kernel that is merged into its compiled callers: for the work of every round."""
-    return _compile(function, forceinline=True)
+    """A kernel that is merged into its compiled callers: for the work of every round.
+
+    They get a copy without the code that unpacks Python's arguments, which is slow to compile.
+    """
+    for_python = kernel(function)
+    if is_jitted(for_python):
+        bare = _compile(function, forceinline=True, no_cpython_wrapper=True)
+
+        @wraps(function)
+        def call(*arguments: Any) -> Any:
+            return for_python(*arguments)
+
+        vars(call).update(_numba_type_=types.Dispatcher(bare), bare=bare, py_func=function)
+        return cast(F, call)
+    return function
+
+
+def _attach(name: str) -> None:
+    """Let compiled code call `part.name(...)`, as the kernel that the part's class holds."""
+    label = (types.BaseNamedTuple, name)
+
+    def target(part: Any) -> Any:
+        return getattr(getattr(part.instance_class, name, None), "_numba_type_", None)
+
+    class Call(templates.AbstractTemplate):
+        key = label
+
+        def generic(self, arguments: Any, _: Any) -> Any:
+            this = self.this  # type: ignore[attr-defined]
+            return target(this).get_call_type(self.context, (this, *arguments), {}).as_method()
+
+    @templates.infer_getattr
+    class Attribute(templates.AttributeTemplate):
+        key = types.BaseNamedTuple
+
+        def generic_resolve(self, part: Any, attribute: str) -> Any:
+            return types.BoundFunction(Call, part) if attribute == name and target(part) else None
+
+    @lower_builtin(label, types.BaseNamedTuple, types.VarArg(types.Any))
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        compiled = target(signature.args[0]).dispatcher.overloads[signature.args]
+        context.add_linking_libs([compiled.library])
+        return context.call_internal(builder, compiled.fndesc, signature, arguments)
 
 
 def method(function: F) -> F:
-    """A kernel that is a part's method. Methods of one name take the same arguments."""
-    name = function.__name__
-    if name not in _METHODS:
-        _METHODS.add(name)
-
-        @wraps(function)
-        def resolve(part: Any, *arguments: Any) -> Any:
-            return getattr(getattr(part.instance_class, name, None), "py_func", None)
-
-        options = {**_OPTIONS, "forceinline": True}
-        overload_method(types.BaseNamedTuple, name, strict=False, jit_options=options)(resolve)
-    return kernel(function)
+    """A kernel that is a part's method."""
+    if function.__name__ not in _METHODS:
+        _METHODS.add(function.__name__)
+        _attach(function.__name__)
+    return inlined(function)
 
 
 def uncompiled(function: F) -> F:

@@ -1,5 +1,6 @@
 """The small-matrix primitives that a round is composed of. Results go to `out` arguments."""
 
+import ctypes
 import math
 from typing import NamedTuple
 
@@ -7,7 +8,16 @@ import numpy as np
 
 from linbandits.checks import Matrix, Vector
 from linbandits.compiled.jit import inlined
-from linbandits.compiled.lanes import WIDTH, first_at_most, load, lowest, smaller, splat, store, total
+from linbandits.compiled.lanes import (
+    WIDTH,
+    first_at_most,
+    load,
+    lowest,
+    smaller,
+    splat,
+    store,
+    total,
+)
 
 # Scores this close, relatively, are tied, so that rounding never picks between symmetric arms.
 TIE = 1e-10
@@ -18,7 +28,7 @@ def zeros(*shape: int) -> Matrix:
     padded = (*shape[:-1], -(-shape[-1] // WIDTH) * WIDTH)
     size = math.prod(padded)
     memory = np.zeros(size + WIDTH)
-    skip = -memory.ctypes.data // 8 % WIDTH
+    skip = -ctypes.addressof(ctypes.c_char.from_buffer(memory)) // 8 % WIDTH
     return memory[skip : skip + size].reshape(padded)
 
 

@@ -7,8 +7,17 @@ import numpy as np
 
 from linbandits.checks import Vector
 from linbandits.compiled.jit import inlined
-from linbandits.compiled.lanes import WIDTH, load, lowest, magnitude, root, smaller, splat, store
-from linbandits.compiled.lanes import larger
+from linbandits.compiled.lanes import (
+    WIDTH,
+    larger,
+    load,
+    lowest,
+    magnitude,
+    root,
+    smaller,
+    splat,
+    store,
+)
 from linbandits.compiled.matrices import first_within
 from linbandits.identification.problem import Problem
 from linbandits.identification.thresholds import Threshold, level, naive, proved

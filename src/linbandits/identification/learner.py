@@ -22,15 +22,14 @@ from linbandits.identification.signals import OUT_OF_NOISE, REPLAN, STOPPED
 Algorithm = str | Callable[..., Any]
 Noise = Callable[[int], Vector]
 
-_MOST_DESIGN_STEPS = 1000
-
 
 class Setup:
     """A problem and an algorithm that serves it: all that the runs of one cell share."""
 
     def __init__(self, arms: ArrayLike, options: Options, algorithm: Algorithm | None) -> None:
         preset = PRESETS[options.preset]
-        self.algorithm = algorithm or preset.algorithm
+        self.algorithm = algorithm.lower() if isinstance(algorithm, str) else algorithm
+        self.algorithm = self.algorithm or preset.algorithm
         if isinstance(self.algorithm, str):
             self.traits = entry("algorithm", RULES, self.algorithm)
             self.start_rule = resolve("rules", self.traits.start)
@@ -77,7 +76,7 @@ class Learner:
 
     @property
     def pulls(self) -> int:
-        return round(self.fit.clock[0])
+        return int(self.fit.clock[0])
 
     @property
     def counts(self) -> Vector:
@@ -134,11 +133,11 @@ class Learner:
                 self._handle(arm)
         return self.answer if self._pending is None else self._pending
 
-    def ask_batch(self, size: int) -> Indices:
+    def ask_batch(self, size: int, steps: int = 1000) -> Indices:
         """How often to pull each arm next, `size` times in all.
 
         Until the pulls span, the design is G-optimal. After that it is the one that the sampling
-        rule builds in small steps, if the estimates stay as they are.
+        rule builds in so many steps, if the estimates stay as they are.
         """
         if not self.setup.traits.memoryless or self.setup.stopping == "own":
             raise self.setup.declined("it must see each reward before it chooses again")
@@ -149,8 +148,9 @@ class Learner:
             weights = core_set(self.problem.arms).weights
             return round_design(self.problem.arms, weights, size, self.opening)
         imagined = copy.deepcopy(self.fit, {id(self.fit.arms): self.fit.arms})
-        steps = min(size, _MOST_DESIGN_STEPS)
-        self._loop(imagine_rounds)(self.rule, self.question, imagined, steps, float(size))
+        self._loop(imagine_rounds)(
+            self.rule, self.question, imagined, min(size, steps), float(size)
+        )
         return apportion(imagined.counts[: len(counts)] - self.counts, size)
 
     def run(self, means: Vector, noise: Noise, cap: int) -> bool:
@@ -158,13 +158,13 @@ class Learner:
         if self.question.answers == 1:
             return True
         opening = self.opening[:cap]
-        counts, sums = np.zeros((2, len(means)))
+        counts, sums = np.zeros(len(means)), np.zeros(len(means))
         counts[opening], sums[opening] = 1, means[opening] + noise(len(opening))
         self.absorb(counts, sums)
-        loop, draws = self._loop(play_rounds), noise(0)
+        loop, draws = self._loop(play_rounds), sums[:0]
         while (before := self.pulls) < cap:
             if not len(draws):
-                draws = noise(min(max(512, before // 2), 2**16, cap - before))
+                draws = noise(min(max(1024, before // 2), 2**16, cap - before))
             signal = loop(self._chooser, self.stopping, self.question, self.fit, means, draws)
             draws = draws[self.pulls - before :]
             if signal != OUT_OF_NOISE:

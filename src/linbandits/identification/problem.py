@@ -48,6 +48,12 @@ class Options:
         if self.ridge is not None and self.preset == "safe":
             raise InputError("the safe preset uses plain least squares, and takes no ridge")
 
+    def sign(self, minimize: bool) -> int:
+        """What rewards are multiplied by, so that higher is better."""
+        if minimize and self.question != "best-arm":
+            raise InputError("minimize applies to the best arm only")
+        return -1 if minimize else 1
+
 
 class Problem:
     """Distinct arms in whitened coordinates, and the settings in units of σ."""

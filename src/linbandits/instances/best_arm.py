@@ -5,6 +5,7 @@ import math
 
 import numpy as np
 
+from linbandits.arms import blocks
 from linbandits.instances import features
 from linbandits.instances.bandit import Bandit
 
@@ -17,19 +18,19 @@ def three_arms(angle: float, dimension: int = 2, lift: float = 0.0) -> Bandit:
     arms = np.vstack([np.eye(dimension), np.zeros(dimension)])
     arms[-1, :2] = math.cos(angle), math.sin(angle)
     means = arms[:, 0].copy()
-    means[[0, 1, -1]] += lift * np.array([1, -1, 1])
+    means[[0, 1, -1]] += lift * np.array([-1, -1, 1])
     return Bandit(arms, means)
 
 
-def sphere(dimension: int, rng: np.random.Generator, count: int = 20) -> Bandit:
+def sphere(dimension: int, count: int = 20, *, rng: np.random.Generator) -> Bandit:
     """Random unit arms, with θ a hundredth of the way from one of the closest pair to the other."""
     arms = features.sphere(dimension, count, rng)
-    first, second = np.unravel_index((arms @ arms.T - 9 * np.eye(count)).argmax(), (count, count))
+    partners = np.concatenate(
+        [(arms[block] @ arms.T).argpartition(-2)[:, -2] for block in blocks(count, count)]
+    )
+    first = (arms * arms[partners]).sum(axis=1).argmax()
+    second = partners[first]
     return Bandit(arms, arms @ (arms[first] + 0.01 * (arms[second] - arms[first])))
-
-
-def linear(arms: list[list[float]], theta: list[float]) -> Bandit:
-    return Bandit(np.array(arms, dtype=float), np.array(arms, dtype=float) @ theta)
 
 
 def orthogonal(means: list[float]) -> Bandit:
@@ -54,7 +55,7 @@ def factorial(levels: list[int], rng: np.random.Generator, gap: float = 0.3) -> 
     return _with_gap(arms, rng.standard_normal(arms.shape[1]), gap)
 
 
-def polynomial(degree: int, count: int, rng: np.random.Generator, gap: float = 0.1) -> Bandit:
+def polynomial(degree: int, count: int, gap: float = 0.1, *, rng: np.random.Generator) -> Bandit:
     """A response curve on a grid, whose peak is inside it."""
     grid = np.linspace(-1, 1, count)
     arms = np.vander(grid, degree + 1, increasing=True)

@@ -39,7 +39,9 @@ class _Field:
         shifted = self.elements
         for bit in range(degree):
             self.product ^= np.outer(shifted, self.elements >> bit & 1)
-            shifted = np.where(shifted >> degree - 1, shifted << 1 ^ _POLYNOMIALS[degree], shifted << 1)
+            shifted = np.where(
+                shifted >> degree - 1, shifted << 1 ^ _POLYNOMIALS[degree], shifted << 1
+            )
         self.trace, power = np.zeros_like(self.elements), self.elements
         for _ in range(degree):
             self.trace ^= power

@@ -9,14 +9,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from linbandits.checks import Indices, InputError, Matrix, Vector
+from linbandits.checks import Indices, Matrix, Vector
 from linbandits.instances.regret import random_signs
+from linbandits.instances.temptation import PROBE_WEIGHT, step_cost
 from linbandits.planning.tabular import Tabular
 
 MOVE, STAY = 0, 1
-_PROBE_WEIGHT = 2 / 3
-_TEMPTATION = 0.9  # the share of least squares' bias that staying costs
-_MOST_COST = 0.23  # keeps features no longer than 1, and rewards in [0, 1]
 
 
 class Task(NamedTuple):
@@ -36,12 +34,10 @@ def _rungs(
     After the rungs' coordinates come a cost, an idle one, and the probes. One anchor state for
     each coordinate draws the design, and the probes' errors line up against Move.
     """
-    if costs.max() > _MOST_COST:
-        raise InputError(f"epsilon = {epsilon} is too large for this dimension and gamma")
     size = 2 * len(costs)
     dimension = size + 2 + probes
     signs = np.append(np.zeros(size + 2), (-1.0) ** np.arange(probes))
-    tilt, basis = _PROBE_WEIGHT * signs / math.sqrt(probes), np.eye(dimension)
+    tilt, basis = PROBE_WEIGHT * signs / math.sqrt(probes), np.eye(dimension)
     mixes = (basis[:size:2] + basis[1:size:2]) / 2
     real = (np.array(destinations) != np.arange(len(costs)))[:, None]
     move = mixes[destinations] + real * tilt
@@ -55,14 +51,10 @@ def _rungs(
     return Tabular(rewards, features[:, :, :size].copy(), groups), features
 
 
-def _step_cost(probes: int, epsilon: float) -> float:
-    return _TEMPTATION * 2 * epsilon * (1 + _PROBE_WEIGHT * math.sqrt(probes))
-
-
 def chain(dimension: int, gamma: float, epsilon: float) -> Task:
     """Bertsekas and Tsitsiklis's chain: from the optimal policy, each iteration spoils a rung."""
     length, probes = dimension // 4 - 2, dimension // 2
-    costs = _step_cost(probes, epsilon) * (1 - gamma ** np.arange(length + 1)) / (1 - gamma)
+    costs = step_cost(probes, epsilon, gamma) * (1 - gamma ** np.arange(length + 1)) / (1 - gamma)
     model, features = _rungs([0, *range(length)], costs, probes, epsilon, 1)
     start = np.full(len(features), MOVE)
     return Task(model, features, start, epsilon, gamma, costs[-1] / (1 - gamma))
@@ -71,7 +63,7 @@ def chain(dimension: int, gamma: float, epsilon: float) -> Task:
 def two_rungs(dimension: int, gamma: float, epsilon: float, cycle: bool, copies: int = 1) -> Task:
     """Move swaps the rungs. Iteration settles on Stay, or cycles, at a loss 1/(1-γ) times more."""
     probes = dimension - 6
-    cost = _step_cost(probes, epsilon) / (1 - gamma if cycle else 1)
+    cost = step_cost(probes, epsilon, gamma) / (1 - gamma if cycle else 1)
     model, features = _rungs([1, 0], np.full(2, cost), probes, epsilon, copies)
     start = np.full(len(features), MOVE)
     if cycle:

@@ -25,9 +25,9 @@ class Tabular(NamedTuple):
     def group_means(self, values: Matrix) -> Matrix:
         """Average over each group's states what is given for each state."""
         entered = self.groups >= 0
-        means = np.zeros((self.transitions.shape[2], *values.shape[1:]))
-        np.add.at(means, self.groups[entered], values[entered])
-        return (means.T / np.bincount(self.groups[entered])).T
+        groups, sizes = self.groups[entered], np.bincount(self.groups[entered])
+        ordered = values[entered][np.argsort(groups, kind="stable")]
+        return (np.add.reduceat(ordered, np.cumsum(sizes) - sizes).T / sizes).T
 
 
 def _sparse(chances: Matrix) -> tuple[Indices, Matrix]:
@@ -51,7 +51,10 @@ class CountRollouts:
 
     def _joint(self, states: Indices, actions: Indices) -> Matrix:
         """The chances of (next group, or the end) with a reward, then of (next group) without."""
-        paid, moves = self.model.rewards[states, actions, None], self.model.transitions[states, actions]
+        paid, moves = (
+            self.model.rewards[states, actions, None],
+            self.model.transitions[states, actions],
+        )
         ending = np.maximum(1 - moves.sum(axis=1, keepdims=True), 0)
         return np.hstack([paid * moves, paid * ending, (1 - paid) * moves])
 
@@ -70,7 +73,9 @@ class CountRollouts:
             drawn = rng.multinomial(counts, chances[row])
             totals += gamma**step * np.bincount(pair, (drawn * paid[row]).sum(axis=1), pairs)
             moved = (drawn > 0) & (destination[row] < size)
-            cells, cell = np.unique((pair[:, None] * size + destination[row])[moved], return_inverse=True)
+            cells, cell = np.unique(
+                (pair[:, None] * size + destination[row])[moved], return_inverse=True
+            )
             if not len(cells):
                 break
             (pair, row), counts = np.divmod(cells, size), np.zeros(len(cells), dtype=np.int64)

@@ -22,7 +22,9 @@ MOST_SUBSETS = 20_000
 def farthest_reach(arms: Matrix, queried: Sequence[int], arm: int) -> tuple[float, Vector]:
     """λ(arm | queried), and the v that attains it."""
     rows = arms[list(queried)]
-    solved = linprog(-arms[arm], np.vstack([rows, -rows]), np.ones(2 * len(rows)), bounds=(None, None))
+    solved = linprog(
+        -arms[arm], np.vstack([rows, -rows]), np.ones(2 * len(rows)), bounds=(None, None)
+    )
     return (-solved.fun, solved.x) if solved.success else (math.inf, arms[arm])
 
 

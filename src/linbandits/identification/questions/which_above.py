@@ -68,4 +68,6 @@ class WhichAbove(NamedTuple):
 def start(problem: Problem) -> WhichAbove:
     if problem.count > MOST_ARMS:
         raise Declined(f"which-above takes at most {MOST_ARMS} arms, not {problem.count}")
-    return WhichAbove(2**problem.count, problem.level, whitener(problem.layout), zeros(problem.rank))
+    return WhichAbove(
+        2**problem.count, problem.level, whitener(problem.layout), zeros(problem.rank)
+    )

@@ -1,10 +1,12 @@
 """A sampling rule written in plain Python, outside this package."""
 
 import inspect
+import runpy
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from numbers import Integral
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -52,10 +54,22 @@ class Plain:
             _frozen, (problem.arms, *arrays, fit.inverse[:, : problem.rank])
         )
         settings = problem.delta, problem.epsilon, problem.tolerance
-        arm = self.step(Observations(arms, counts, sums, means, inverse, answer, *settings, self.rng))
+        arm = self.step(
+            Observations(arms, counts, sums, means, inverse, answer, *settings, self.rng)
+        )
         if not isinstance(arm, Integral) or not 0 <= int(arm) < count:
             raise InputError(f"{self.name} chose {arm!r}, which is no arm from 0 to {count - 1}")
         return int(arm)
+
+
+def load_rule(file: str, rule: str) -> Callable[..., Any]:
+    """A function or a class from a user's file."""
+    if not Path(file).is_file():
+        raise InputError(f"{file}: no such file")
+    found = runpy.run_path(file).get(rule)
+    if not callable(found):
+        raise InputError(f"{file} defines no function or class called {rule!r}")
+    return found
 
 
 def adapt(source: Callable[..., Any]) -> tuple[Rule, Callable[..., Plain]]:

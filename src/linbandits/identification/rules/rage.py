@@ -28,7 +28,11 @@ class Rage:
 
     def __init__(self, problem: Problem) -> None:
         self.problem, self.spanning = problem, spanning_set(problem.arms)
-        self.active, self.phase, self.log_odds = np.arange(problem.count), 0, -math.log(problem.delta)
+        self.active, self.phase, self.log_odds = (
+            np.arange(problem.count),
+            0,
+            -math.log(problem.delta),
+        )
         self.before = np.zeros((2, problem.count))
         self.schedule = follow(np.zeros(problem.count), until=0)
 
@@ -60,7 +64,9 @@ class Rage:
     def _variances(self, weights: Vector) -> tuple[Matrix, Matrix]:
         """|z - z'|² for active arms, and the matrix that whitens by these weights."""
         # A ridge this small changes nothing in the span, and makes the rest hopelessly uncertain.
-        root = inverse_root(self.problem.arms, weights + 1e-12 * weights.sum() * self.problem.reference)
+        root = inverse_root(
+            self.problem.arms, weights + 1e-12 * weights.sum() * self.problem.reference
+        )
         points = self.problem.arms[self.active] @ root
         lengths = squared_norms(points)
         return np.maximum(lengths + lengths[:, None] - 2 * points @ points.T, 0), root

@@ -129,6 +129,17 @@ def _beats_all(rule: Safe, fit: Fit, leader: int) -> bool:
     return True
 
 
+@kernel
+def worst_lead(rule: Safe, fit: Fit, leader: int) -> float:
+    """The least, over rivals, of the better lower bound on the leader's lead."""
+    least = np.inf
+    for rival in range(len(fit.arms.rows)):
+        if rival != leader:
+            bounds = model_bound(rule, fit, leader, rival), direct_bound(rule, fit, leader, rival)
+            least = min(least, max(bounds))
+    return least
+
+
 def start(problem: Problem) -> Safe:
     if problem.options.question != "best-arm":
         raise Declined("the safe preset answers only best-arm; use the paper preset")
@@ -137,4 +148,6 @@ def start(problem: Problem) -> Safe:
     model_odds, direct_odds = safe_odds(problem)
     levels = zeros(RUNGS) + model_odds
     witness = np.zeros(1, dtype=np.int64)
-    return Safe(problem.epsilon, problem.tolerance, model_odds, direct_odds, LADDER, levels, witness)
+    return Safe(
+        problem.epsilon, problem.tolerance, model_odds, direct_odds, LADDER, levels, witness
+    )

@@ -1,0 +1,1 @@
+"""What users call: named arms and the rewards' own units, around the algorithm packages."""

@@ -1,0 +1,48 @@
+"""The `linbandits` command. Its commands import what they need when they run, so help is quick."""
+
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from linbandits.cli import audit, check, complexity, design, next_step, reproduce, simulate
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+app.command()(design.design)
+app.command()(audit.audit)
+app.command()(complexity.complexity)
+app.command()(simulate.simulate)
+app.command("next")(next_step.next_step)
+app.command()(check.check)
+app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(
+    reproduce.reproduce
+)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(version("linbandits"))
+        raise typer.Exit
+
+
+@app.callback()
+def _about(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """What do I measure next, and may I stop? Linear bandits on your own table of candidates."""
+
+
+def main() -> None:
+    try:
+        app()
+    except ValueError as error:
+        from linbandits.checks import InputError
+        from linbandits.cli.output import printable
+
+        if not isinstance(error, InputError):
+            raise
+        print(f"Error: {printable(str(error))}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,94 @@
+"""Reports for the terminal, as JSON and as CSV. Users' text is never read as markup."""
+
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from linbandits.checks import InputError
+
+if TYPE_CHECKING:
+    from linbandits.api.results import Result
+
+_CONTROLS = {code: repr(chr(code))[1:-1] for code in (*range(32), *range(127, 160))}
+_PICTURES = ".png", ".pdf", ".svg"
+
+
+def printable(text: str) -> str:
+    return text.translate(_CONTROLS)
+
+
+def prepare(given: dict[str, Any]) -> None:
+    """Refuse, before any work, an output that cannot be written or that would replace another file in use."""
+    used = [Path(given[key]) for key in ("arms", "observations") if given.get(key)]
+    for option in (key for key in ("output", "plot") if given.get(key)):
+        path = Path(given[option])
+        if any(
+            path.resolve() == u.resolve() or (path.exists() and u.exists() and path.samefile(u))
+            for u in used
+        ):
+            raise InputError(f"--{option} {path} would overwrite a file that this command uses")
+        if not path.parent.is_dir() or (path.exists() and not path.is_file()):
+            raise InputError(f"--{option} {path} is not a file in a folder that exists")
+        if option == "plot" and path.suffix.lower() not in _PICTURES:
+            raise InputError(f"--plot {path} must end in one of {', '.join(_PICTURES)}")
+        used.append(path)
+
+
+def announce_compiling() -> None:
+    from numba.core import event
+
+    class Once(event.Listener):
+        said = False
+
+        def on_start(self, _: object) -> None:
+            if not self.said:
+                print(
+                    "Compiling for this machine. It takes up to a minute, the first time only.",
+                    file=sys.stderr,
+                )
+            self.said = True
+
+        def on_end(self, _: object) -> None:
+            pass
+
+    event.register("numba:compile", Once())
+
+
+def report(result: "Result", as_json: bool, output: Path | None) -> None:
+    from linbandits.api.results import figure
+    from linbandits.tables.files import write_text
+    from linbandits.tables.writing import to_csv
+
+    if output:
+        # The mark tells a spreadsheet that the file is UTF-8.
+        text = to_csv(result.table, digits=12)
+        write_text(output, text if text.isascii() else "\ufeff" + text)
+    if as_json:
+        print(json.dumps(result.to_dict()))
+        return
+    console, shown = Console(), result._shown()
+    for sentence in result._sentences():
+        style = (
+            "yellow"
+            if sentence.startswith("Warning")
+            else "bold"
+            if sentence.startswith(("Stop.", "Go on."))
+            else ""
+        )
+        console.print(Text(printable(sentence), style), soft_wrap=True)
+    table = Table(box=box.SIMPLE_HEAD)
+    for place, column in enumerate(shown):
+        table.add_column(column, justify="right" if place else "left", overflow="fold")
+    for row in shown.itertuples(index=False):
+        table.add_row(
+            *(Text(figure(c) if isinstance(c, float) else printable(str(c))) for c in row)
+        )
+    console.print(table)
+    if rest := result._rest():
+        console.print(Text(rest if output else f"{rest} Save it with --output."))

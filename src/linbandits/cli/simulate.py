@@ -1,0 +1,66 @@
+"""`linbandits simulate`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Context, Option
+
+from linbandits.cli import options as shared
+
+_ALGORITHMS = "A sampling rule, such as lingame, or FILE.py for your own. Repeat it to compare."
+
+
+def simulate(
+    context: Context,
+    arms: shared.ArmsFile,
+    theta: shared.Theta = None,
+    sigma: shared.Sigma = 1.0,
+    delta: shared.Delta = 0.05,
+    epsilon: shared.Epsilon = 0.0,
+    tolerance: shared.Tolerance = 0.0,
+    minimize: shared.Minimize = False,
+    algorithm: Annotated[list[str] | None, Option(help=_ALGORITHMS)] = None,
+    preset: Annotated[str, Option(help="safe, paper or stated.")] = "safe",
+    stopping: Annotated[str | None, Option(help="A stopping rule other than the preset's.")] = None,
+    norm_bound: Annotated[float | None, Option(help="The stated preset's bound on |θ|.")] = None,
+    batch: Annotated[int, Option(help="Measurements that are chosen at once.")] = 1,
+    runs: Annotated[int, Option(help="Runs of each algorithm.")] = 100,
+    seed: int = 0,
+    max_samples: Annotated[int, Option(help="A run is capped here.")] = 1_000_000,
+    plot: Annotated[
+        Path | None, Option(help="Save box plots: .png, .pdf or .svg.", metavar="FILE")
+    ] = None,
+    means: shared.Means = None,
+    ignore: shared.Ignore = None,
+    categorical: shared.Categorical = None,
+    intercept: shared.Intercept = None,
+    formula: shared.Formula = None,
+    separator: shared.Separator = None,
+    decimal: shared.Decimal = None,
+    skip_rows: shared.SkipRows = None,
+    encoding: shared.Encoding = "utf-8-sig",
+    as_json: shared.Json = False,
+    output: shared.Output = None,
+) -> None:
+    """Compare algorithms on your instance."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from linbandits.api import simulations
+    from linbandits.cli.check import rule_of
+    from linbandits.cli.output import announce_compiling, report
+
+    table, question = shared.arms_of(context), shared.question_of(context)
+    rules = [rule_of(name.strip()) for names in algorithm or () for name in names.split(",")]
+    announce_compiling()
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("Simulating", total=runs * max(len(rules), 1))
+        result = simulations.simulate(
+            table, **question, algorithm=rules, preset=preset, stopping=stopping,
+            norm_bound=norm_bound, batch=batch, runs=runs, seed=seed, max_samples=max_samples,
+            progress=lambda: bar.advance(task),
+        )  # fmt: skip
+    report(result, as_json, output)
+    if plot:
+        result.plot(plot)

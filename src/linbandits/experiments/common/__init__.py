@@ -1,0 +1,1 @@
+"""What all experiments share: settings, jobs, storage, intervals, charts and verdicts."""

@@ -1,0 +1,23 @@
+"""Running a notebook into a page."""
+
+import os
+import tempfile
+from pathlib import Path
+
+import nbformat
+from nbconvert import HTMLExporter
+from nbconvert.preprocessors import ExecutePreprocessor
+from traitlets.config import Config
+
+from linbandits.tables.files import write_text
+
+
+def write_page(notebook: str, figures: str, page: str) -> None:
+    os.environ["LINBANDITS_FIGURES"] = str(Path(figures).resolve())
+    book = nbformat.read(notebook, as_version=4)
+    # Sockets in a private folder, since two kernels that start together can race for a TCP port.
+    with tempfile.TemporaryDirectory() as folder:
+        config = Config({"KernelManager": {"transport": "ipc", "ip": f"{folder}/kernel"}})
+        ExecutePreprocessor(timeout=600, config=config).preprocess(book)
+    exporter = HTMLExporter(require_js_url="", mathjax_url="", mermaid_js_url="")
+    write_text(page, exporter.from_notebook_node(book, {"metadata": {"name": Path(page).stem}})[0])

@@ -1,0 +1,27 @@
+"""Random streams keyed by experiment, cell and run, so that nothing else changes a result."""
+
+import hashlib
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+
+class Seeds(NamedTuple):
+    seed: int
+    experiment: str
+    runs: range = range(1)
+
+    def each(self, *cell: object) -> Iterator[tuple[int, np.random.Generator]]:
+        """Each run's number, with its generator."""
+        digest = hashlib.sha256("\n".join(map(str, (self.experiment, *cell))).encode()).digest()
+        key = int.from_bytes(digest[:8], "little")
+        for run in self.runs:
+            yield (
+                run,
+                np.random.default_rng(np.random.SeedSequence(self.seed, spawn_key=(key, run))),
+            )
+
+    def one(self, *cell: object) -> np.random.Generator:
+        """A generator that is the same whichever runs the job holds: for an instance."""
+        return next(self._replace(runs=range(1)).each("instance", *cell))[1]

@@ -1,0 +1,1 @@
+"""The slides' complexities: T*, the three designs and their order, and the two games."""

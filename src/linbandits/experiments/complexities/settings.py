@@ -1,0 +1,29 @@
+from collections.abc import Iterator
+
+from linbandits.experiments.common.contests import built, case
+from linbandits.experiments.common.jobs import Job, Outputs
+from linbandits.experiments.common.schema import Angle, Count, Dimension, Section, Shared, Some
+
+
+class Settings(Section):
+    angles: Some[Angle] = [0.05, 0.1, 0.2, 0.4, 0.8]
+    sphere_dimensions: Some[Dimension] = [3, 6, 12]  # 20 arms each
+    saddle_steps: Some[Count] = [100, 1000, 10_000, 100_000]
+
+
+def jobs(settings: Settings, shared: Shared) -> Iterator[Job]:
+    cases = [
+        case(f"angle {angle:g}", "three_arms", angle, angle=angle) for angle in settings.angles
+    ]
+    cases += [case(f"sphere {d}", "sphere", d) for d in settings.sphere_dimensions]
+    yield Job("designs", "designs", {"steps": settings.saddle_steps}, built(*cases))
+    yield Job("games", "games", {}, built(*cases))
+
+
+def outputs(settings: Settings, shared: Shared) -> Outputs:
+    caption = (
+        "Left: on three arms, the bounds from the two static designs lie far above T* when the "
+        "angle is small. Right: the paper's saddle Frank-Wolfe, which has no proof, approaches "
+        "the certified value of AB*."
+    )
+    return Outputs({"complexities": caption}, typeset=("optimal_weights",))

@@ -1,0 +1,28 @@
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from linbandits.experiments.common.seeds import Seeds
+from linbandits.identification.problem import Options, Problem
+from linbandits.identification.thresholds import level, naive, proved
+from linbandits.instances.features import sphere
+
+_PULLS = 50  # of each arm
+
+
+def concentration(
+    _: None, seeds: Seeds, dimensions: list[int], delta: float
+) -> Iterator[dict[str, Any]]:
+    """Whether half |θ̂ - θ|² in V passes each threshold, at one fixed time of uniform sampling."""
+    for dimension in dimensions:
+        arms = sphere(dimension, 2 * dimension, seeds.one(dimension))
+        problem, theta = Problem(arms, Options(delta=delta, preset="paper", norm_bound=1)), arms[0]
+        gram, time = _PULLS * arms.T @ arms, float(_PULLS * len(arms))
+        solver = np.linalg.solve(gram + np.eye(dimension), arms.T)
+        levels = {t.__name__: level(t(problem), time, -math.log(delta)) for t in (naive, proved)}
+        for run, rng in seeds.each("concentration", dimension):
+            error = solver @ rng.normal(_PULLS * arms @ theta, math.sqrt(_PULLS)) - theta
+            passed = {name: error @ gram @ error / 2 >= beta for name, beta in levels.items()}
+            yield {"dimension": dimension, "delta": delta, "run": run, **passed}

@@ -1,0 +1,89 @@
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from linbandits.arms import span_of
+from linbandits.checks import Matrix, Vector
+from linbandits.design.kiefer_wolfowitz import core_set, g_optimal, leverages, smallest_support
+from linbandits.design.least_squares import least_squares, uniform_fit
+from linbandits.design.transductive import transductive
+from linbandits.experiments.common.seeds import Seeds
+from linbandits.instances.bandit import QueryOracle
+from linbandits.instances.features import sphere
+from linbandits.queries import extrapolation
+
+Rows = Iterator[dict[str, Any]]  # Errors are in units of ε.
+
+
+def designs(_: None, seeds: Seeds, dimensions: list[int]) -> Rows:
+    """A core set, and least squares on 20d random rows whose errors all lean towards arm 0."""
+    for dimension in dimensions:
+        for run, rng in seeds.each("designs", dimension):
+            arms = sphere(dimension, 100 * dimension, rng)
+            core = core_set(arms[: 16 * dimension])
+            means = np.append(-1, np.sign(arms[1:] @ arms[0]))
+            counts = np.bincount(rng.integers(len(arms), size=20 * dimension), minlength=len(arms))
+            estimator = least_squares(arms, counts * 1.0)
+            errors = estimator.predict(means[estimator.core]) - means
+            yield {
+                "dimension": dimension, "run": run, "core": len(core.support), "g": core.value,
+                "typical": np.sqrt(np.mean(errors**2)), "worst": np.abs(errors).max(),
+            }  # fmt: skip
+
+
+def _log_det(arms: Matrix, weights: Vector) -> float:
+    return np.linalg.slogdet(arms.T @ (arms * weights[:, None]))[1]
+
+
+def equivalence(_: None, seeds: Seeds, dimensions: list[int]) -> Rows:
+    """One solver maximises log det, and another minimises g."""
+    for dimension in dimensions:
+        for run, rng in seeds.each("equivalence", dimension):
+            arms = sphere(dimension, 16 * dimension, rng)
+            by_log_det, by_g = g_optimal(arms, 1e-7), transductive(arms, arms, 1e-7)
+            reduced = smallest_support(arms, by_log_det.weights)
+            redundant = np.vstack([arms, arms]) @ rng.standard_normal((dimension, 2 * dimension))
+            yield {
+                "dimension": dimension, "run": run, "least_g": by_g.value,
+                "g": leverages(span_of(arms), reduced).max(), "support": np.count_nonzero(reduced),
+                "log_det_gap": _log_det(arms, by_log_det.weights) - _log_det(arms, by_g.weights),
+                "redundant_g": g_optimal(redundant, 1e-7).value,
+            }  # fmt: skip
+
+
+def exact(_: None, seeds: Seeds, count: int) -> Rows:
+    """λ_q, and Algorithm 2 on the means ±ν of appendix C, which its queries cannot tell apart."""
+    for run, rng in seeds.each("exact", count):
+        arms = sphere(3, count, rng)
+        for queries in range(3, count):
+            blow_up, queried = extrapolation.least_blow_up(arms, queries)
+            rest = sorted(set(range(count)) - set(queried))
+            reaches = {arm: extrapolation.farthest_reach(arms, queried, arm) for arm in rest}
+            worst = max(rest, key=lambda arm: reaches[arm][0])
+            hidden = arms @ reaches[worst][1] + (np.arange(count) == worst)
+            hidden[list(queried)] = 0
+            errors = [
+                np.abs(extrapolation.estimate_within(QueryOracle(m), arms, queried, 1) - m).max()
+                for m in (hidden, -hidden)
+            ]
+            yield {
+                "case": "sphere", "run": run, "queries": queries, "blow_up": blow_up,
+                "hidden": np.abs(hidden).max(), "epsilon": uniform_fit(arms, hidden)[0],
+                "error": max(errors),
+            }  # fmt: skip
+    if not seeds.runs.start:
+        arms = np.array([[1], [0.1]])
+        error = least_squares(arms, np.array([1.0, 0])).worst_errors().max()
+        blow_up = extrapolation.least_blow_up(arms, 1)[0]
+        yield {"case": "(1, 0.1)", "run": 0, "queries": 1, "blow_up": blow_up, "error": error}
+
+
+def bounded(_: None, seeds: Seeds, count: int) -> Rows:
+    for run, rng in seeds.each("bounded", count):
+        arms = sphere(8, count, rng)
+        ceilings = extrapolation.greedy_blow_ups(arms, count // 2)
+        floors = extrapolation.blow_up_floors(arms)
+        for queries in range(8, count // 2 + 1, 4):
+            row = {"arms": count, "run": run, "queries": queries}
+            yield row | {"above": ceilings[queries], "below": floors[queries]}

@@ -1,0 +1,1 @@
+"""The slides' table of pulls and box plots, under the paper preset."""

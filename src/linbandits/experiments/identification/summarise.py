@@ -1,0 +1,76 @@
+import math
+
+import numpy as np
+import pandas as pd
+
+from linbandits.experiments.common.boxes import boxes
+from linbandits.experiments.common.estimates import Tables, stack
+from linbandits.experiments.identification import published
+
+
+def at_angle(runs: pd.DataFrame, angle: float) -> bool:
+    return math.isclose(runs.angle.iloc[0], angle, rel_tol=1e-3)
+
+
+def pull_counts(runs: pd.DataFrame) -> pd.DataFrame:
+    rows = []
+    comparable = at_angle(runs, published.TABLE_ANGLE) and runs.delta[0] == published.DELTA
+    for name, cell in runs.groupby("algorithm", sort=False):
+        counts = np.stack(cell.counts)
+        theirs = published.PULLS.get(name) if comparable else None
+        errors = counts.std(axis=0, ddof=1) / math.sqrt(len(cell))
+        ours = *counts.mean(axis=0), cell.samples.mean(), cell.samples.sem()
+        rows.append(
+            (
+                name,
+                *ours,
+                *(theirs or [np.nan] * 4),
+                *errors,
+                len(cell),
+                cell.capped.sum(),
+                cell.wrong.sum(),
+            )
+        )
+    columns = "algorithm a1 a2 a3 total total_se published_a1 published_a2 published_a3"
+    columns += " published_total a1_se a2_se a3_se runs capped wrong"
+    return pd.DataFrame(rows, columns=columns.split()).round(2)
+
+
+def _three_arms(runs: pd.DataFrame) -> pd.DataFrame:
+    marked = at_angle(runs, published.BOX_ANGLE)
+    panels = []
+    for delta, cell in runs.groupby("delta", sort=False):
+        rows = boxes(cell, f"Angle {'π/6' if marked else f'{cell.angle.iloc[0]:g}'}, δ = {delta:g}")
+        means = [
+            published.BY_DELTA.get((delta, name), np.nan) if marked else np.nan
+            for name in rows.series
+        ]
+        panels.append(rows.assign(published=means))
+    return stack(*panels)
+
+
+def _spheres(runs: pd.DataFrame) -> pd.DataFrame:
+    panels = []
+    for dimension, cell in runs.groupby("dimension"):
+        rows = boxes(cell, f"d = {dimension}, δ = {cell.delta.iloc[0]:g}")
+        known = published.BY_DIMENSION if cell.delta.iloc[0] == published.DELTA else {}
+        panels.append(
+            rows.assign(published=[known.get((dimension, name), np.nan) for name in rows.series])
+        )
+    return stack(*panels)
+
+
+def summarise(runs: Tables) -> Tables:
+    table, counts = runs["table"], pull_counts(runs["table"])
+    last = boxes(table, f"Angle {table.angle[0]:g}, δ = {table.delta[0]:g} (the table of pulls)")
+    tables = {
+        "identification_hard": stack(
+            _three_arms(runs["boxes"]), last.assign(published=counts.published_total)
+        ),
+        "identification_sphere": _spheres(runs["spheres"]),
+        "sphere_draws": boxes(runs["spheres"], runs["spheres"].instance),
+        "pull_counts": counts,
+    }
+    if (own := runs.get("own")) is not None:
+        tables["identification_own"] = boxes(own, own.instance + ", " + own.preset + " preset")
+    return tables

@@ -1,0 +1,1 @@
+"""Every sampling rule under the safe stopping rule, on a varied suite. It picks the default."""

@@ -1,0 +1,24 @@
+import numpy as np
+
+from linbandits.experiments.common.estimates import Tables
+from linbandits.experiments.common.verdicts import OURS, Finding, claim, select
+from linbandits.identification.registry import PRESETS, RULES
+
+
+@claim(
+    OURS, "The default sampling rule", "It is about as quick as the best rule on each instance.",
+    "Its pulls over the best rule's, chosen for each instance, are at most 1.15 in geometric mean "
+    "and never above 2. The oracle is no rule that a user could run, and is left out.", "leaderboard.png",
+)  # fmt: skip
+def default(runs: Tables) -> Finding:
+    name = RULES[PRESETS["safe"].algorithm].label
+    rows = runs["suite"].query("declined == '' and algorithm != 'Oracle'")
+    capped = select(rows, algorithm=name).capped.any()
+    means = rows.pivot_table("samples", "instance", "algorithm")
+    ratios = means[name] / means.min(axis=1)
+    overall, ranking = np.exp(np.log(ratios).mean()), np.log(means.dropna(axis=1)).mean()
+    measured = (
+        f"{overall:.2f} in geometric mean, and {ratios.max():.2f} at worst, over {len(means)} "
+        f"instances. The best single rule is {ranking.idxmin()}."
+    )
+    return Finding(measured, overall <= 1.15 and ratios.max() <= 2 and not capped)

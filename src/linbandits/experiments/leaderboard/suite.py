@@ -1,0 +1,32 @@
+"""The suite. Random instances are drawn from the config's seed."""
+
+import math
+
+from linbandits.experiments.common.contests import case
+
+SUITE = (
+    case("three arms, angle π/6", "three_arms", math.pi / 6),
+    case("three arms, angle 0.2", "three_arms", 0.2),
+    case("near twin, d = 5", "three_arms", 0.3, 5),
+    case("near twin, d = 10", "three_arms", 0.3, 10),
+    *(
+        case(f"sphere, d = {d}, K = {k}", "sphere", d, k)
+        for d, k in ((4, 10), (6, 20), (12, 20), (20, 50))
+    ),
+    case("two unrelated arms", "orthogonal", [0.3, 0]),
+    case("five unrelated arms", "orthogonal", [0.3, 0.5, 0.4, 0.1, 0]),
+    case("one good arm in 10", "orthogonal", [0.4] + [0] * 9),
+    case("one good arm in 30", "orthogonal", [0.6] + [0] * 29),
+    case("20 evenly spaced means", "orthogonal", [4 * step / 19 for step in range(19, -1, -1)]),
+    *(
+        case(f"Gaussian, d = {d}, K = {k}", "gaussian", d, k)
+        for d, k in ((3, 10), (5, 50), (10, 30), (8, 100))
+    ),
+    case("factorial 2 × 2 × 2", "factorial", [2, 2, 2]),
+    case("factorial 3 × 4", "factorial", [3, 4]),
+    case("factorial 3 × 3 × 4", "factorial", [3, 3, 4]),
+    case("quadratic on 11 points", "polynomial", 2, 11),
+    case("quartic on 15 points", "polynomial", 4, 15),
+    case("fan of 20", "fan", 20),
+    case("fan of 60", "fan", 60),
+)

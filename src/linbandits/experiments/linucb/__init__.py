@@ -1,0 +1,1 @@
+"""LinUCB with action sets that change by round: appendix E."""

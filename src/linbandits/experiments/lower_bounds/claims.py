@@ -1,0 +1,65 @@
+from linbandits.experiments.common.estimates import Tables, mean_interval, quoted
+from linbandits.experiments.common.verdicts import THEORY, Finding, claim
+from linbandits.experiments.lower_bounds.summarise import certified, lemma_coherence, with_bounds
+
+FIGURE = "lower_bounds.png"
+
+
+@claim(
+    THEORY, "Lemma 2.2", "Finding the one non-zero arm among k takes exactly (k + 1)/2 queries.",
+    "Every search succeeds, and the 99.9% interval of the mean holds the value at each k. "
+    "Corrected: (k + 1)/2 - 1/k, since the last arm needs no query.", FIGURE,
+)  # fmt: skip
+def search(runs: Tables) -> Finding:
+    cells, found = (
+        dict(list(runs["haystacks"].groupby("arms").queries)),
+        runs["haystacks"].found.all(),
+    )
+    intervals = {k: mean_interval(queries, 0.999)[1:] for k, queries in cells.items()}
+    printed = all(low <= (k + 1) / 2 <= high for k, (low, high) in intervals.items())
+    corrected = all(low <= (k + 1) / 2 - 1 / k <= high for k, (low, high) in intervals.items())
+    each = "; ".join(f"{quoted(mean_interval(cells[k]))} at k = {k}" for k in list(cells)[:3])
+    return Finding(f"Queries: {each}.", found and printed, found and corrected)
+
+
+@claim(
+    THEORY, "Lemma 3.1", "There are k unit vectors with inner products within √(8 log k / d).",
+    "At each d, a random draw meets the bound, and so does each code.", FIGURE,
+)  # fmt: skip
+def coherence(runs: Tables) -> Finding:
+    random, codes = (runs[t].coherence / lemma_coherence(runs[t]) for t in ("random", "codes"))
+    measured = (
+        f"Random draws reach {random.min():.0%} to {random.max():.0%} of the bound, and codes "
+        f"{codes.min():.0%} to {codes.max():.0%}."
+    )
+    return Finding(
+        measured, random.groupby(runs["random"].dimension).min().max() <= 1 >= codes.max()
+    )
+
+
+@claim(
+    THEORY, "Corollary 3.3", "Some features force exp((d - 1)(ε/δ)²/8)/2 queries at tolerance δ.",
+    "Each code's exact coherence certifies at least that many.", FIGURE,
+)  # fmt: skip
+def exponential(runs: Tables) -> Finding:
+    codes = certified(runs["codes"])
+    measured = (
+        f"The codes certify {codes.queries.min():.0f} to {codes.queries.max():.2g} queries. The "
+        f"corollary asks for at most {codes.corollary.max():.1f}, so at these sizes it says nothing."
+    )
+    return Finding(measured, (codes.queries >= codes.corollary).all())
+
+
+@claim(
+    THEORY, "Theorem F.1", "Some features force regret ε min(n, (k - 1)/2) √((d - 1)/(8 log k)).",
+    "On a Kerdock needle, Algorithm 1 and noiseless search (which no algorithm beats on average) "
+    "both lose at least that at every n.", FIGURE,
+)  # fmt: skip
+def regret(runs: Tables) -> Finding:
+    means = with_bounds(runs["needles"]).groupby("horizon").mean()
+    least = (means[["search", "elimination"]].min(axis=1) / means.theorem).min()
+    measured = (
+        f"Regret is at least {least:.1f} times the bound. The proof's E[τ] ≥ min(n, (k - 1)/2) is "
+        f"too strong: search waits as little as {(means.least / means.step).min():.0%} of that."
+    )
+    return Finding(measured, least >= 1)

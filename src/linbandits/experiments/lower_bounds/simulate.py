@@ -1,0 +1,62 @@
+import copy
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from linbandits.experiments.common.seeds import Seeds
+from linbandits.instances import features
+from linbandits.instances.bandit import GaussianRewards, QueryOracle
+from linbandits.instances.regret import needle
+from linbandits.queries.learners import search_needle
+from linbandits.regret.elimination import Elimination, run_by_phase
+
+Rows = Iterator[dict[str, Any]]
+_BCH_DEGREE = 7
+
+
+def haystacks(_: None, seeds: Seeds, sizes: list[int]) -> Rows:
+    for count in sizes:
+        for run, rng in seeds.each("haystack", count):
+            oracle = QueryOracle(means := needle(count, 1, rng))
+            found = means[search_needle(oracle, count, rng)] > 0
+            yield {"arms": count, "run": run, "queries": oracle.queries, "found": found}
+
+
+def random_features(_: None, seeds: Seeds, dimensions: list[int], count: int) -> Rows:
+    for dimension in dimensions:
+        for run, rng in seeds.each("random", dimension, count):
+            coherence = features.coherence(features.sphere(dimension, count, rng))
+            yield {"dimension": dimension, "arms": count, "run": run, "coherence": coherence}
+
+
+def codes(_: None, seeds: Seeds, terms: list[int]) -> Rows:
+    for arms in map(features.kerdock, (16, 64)):
+        shape = {"arms": len(arms), "dimension": arms.shape[1]}
+        yield {"code": "Kerdock", **shape, "coherence": features.coherence(arms)}
+    for term in terms:
+        shape = {"arms": 2 ** (_BCH_DEGREE * term), "dimension": 2**_BCH_DEGREE}
+        yield {
+            "code": "Dual BCH",
+            **shape,
+            "coherence": features.dual_bch_coherence(_BCH_DEGREE, term),
+        }
+
+
+def needle_regret(_: None, seeds: Seeds, dimension: int) -> Rows:
+    """Regret over ε, with ε such that the needle's height is 1, as Proposition 5.1 asks."""
+    arms = features.kerdock(dimension)
+    count, height = len(arms), 1 + np.sqrt(dimension)
+    fresh = Elimination(arms, 1 / count**2)
+    horizons = np.unique(np.linspace(1, count - 1, 9).astype(int)).tolist()
+    for run, rng in seeds.each("needle", dimension):
+        means = needle(count, 1, rng)
+        search_needle(oracle := QueryOracle(means), count, rng)
+        rewards = GaussianRewards(means, rng)
+        run_by_phase(copy.deepcopy(fresh, {id(fresh.span): fresh.span}), rewards, count)
+        for horizon in horizons:
+            yield {
+                "dimension": dimension, "arms": count, "run": run, "horizon": horizon,
+                "search": height * min(oracle.queries - 1, horizon),
+                "elimination": height * np.interp(horizon, rewards.rounds, rewards.regret),
+            }  # fmt: skip

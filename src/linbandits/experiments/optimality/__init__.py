@@ -1,0 +1,1 @@
+"""Asymptotic optimality as δ falls, for three questions, and for the algorithms as stated."""

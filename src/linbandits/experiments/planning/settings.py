@@ -1,0 +1,75 @@
+from collections.abc import Iterator
+from typing import Annotated
+
+from pydantic import Field, model_validator
+
+from linbandits.experiments.common.jobs import Instances, Job, Outputs
+from linbandits.experiments.common.schema import (
+    Count,
+    Dimension,
+    Fraction,
+    Runs,
+    Section,
+    Shared,
+    Some,
+)
+from linbandits.instances.temptation import step_cost
+
+Size = Annotated[Dimension, Field(ge=12, multiple_of=4)]
+
+
+class Settings(Section):
+    epsilon: Annotated[float, Field(ge=1e-6)] = 0.0005
+    alpha: Fraction = 0.05  # the chance of failure that the budget allows
+    dimensions: Some[Size] = [64, 128, 256]  # for loss against d
+    gamma: Fraction = 0.8
+    gammas: Some[Fraction] = [0.5, 0.7, 0.8, 0.9]  # for loss against 1/(1 - γ)
+    dimension: Size = 256
+    benign_dimension: Size = 16
+    states: Annotated[Count, Field(ge=4, le=10**5)] = 1024  # of the benign family
+    runs: Runs = 3
+    proof_dimension: Annotated[Size, Field(le=256)] = 64  # for the steps of the proof
+    proof_gamma: Fraction = 0.9
+
+    @model_validator(mode="after")
+    def _rewards_stay_in_range(self) -> "Settings":
+        step_cost(max(self.dimensions) // 2, self.epsilon, self.gamma)
+        step_cost(self.dimension - 6, self.epsilon, max(self.gammas))
+        step_cost(self.proof_dimension - 6, self.epsilon, self.proof_gamma)
+        return self
+
+
+def jobs(settings: Settings, shared: Shared) -> Iterator[Job]:
+    def tasks(cells: list[tuple[str, int, float]]) -> Instances:
+        return Instances(
+            "tasks", {"cells": cells, **settings.model_dump(include={"epsilon", "states"})}
+        )
+
+    sizes = {
+        "chain": settings.dimension,
+        "fixed": settings.dimension,
+        "benign": settings.benign_dimension,
+    }
+    sweeps = {
+        "dimensions": [
+            (f, d, settings.gamma) for f in ("chain", "benign") for d in settings.dimensions
+        ],
+        "horizons": [(f, d, gamma) for f, d in sizes.items() for gamma in settings.gammas],
+    }
+    for table, cells in sweeps.items():
+        yield Job(table, "losses", {"alpha": settings.alpha}, tasks(cells), settings.runs, 30)
+    cells = [(f, settings.proof_dimension, settings.proof_gamma) for f in ("chain", "cycle")]
+    yield Job("proof", "proof_steps", {"alpha": settings.alpha}, tasks(cells), 2)
+
+
+def outputs(settings: Settings, shared: Shared) -> Outputs:
+    loss = (
+        "The loss of approximate policy iteration, run with Theorem 6.1's budget. On an "
+        "adversarial chain it grows like ε√d/(1 - γ)², parallel to the bound. On the benign "
+        "family it stays at a few ε."
+    )
+    proof = (
+        "Left: on the adversarial chain, each iteration makes the optimal policy worse. Right: "
+        "Lemma 6.3 holds on a cycling run, but a step of Theorem 6.1's proof does not."
+    )
+    return Outputs({"planning_error": loss, "planning_proof": proof})

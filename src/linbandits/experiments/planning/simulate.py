@@ -1,0 +1,84 @@
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from linbandits.checks import Indices, Matrix
+from linbandits.experiments.common.seeds import Seeds
+from linbandits.instances import mdps
+from linbandits.planning import exact
+from linbandits.planning.budget import evaluation_error, loss_bound, theorem_budget
+from linbandits.planning.iteration import Iterate, core_estimator, iterate_policies
+from linbandits.planning.tabular import CountRollouts
+
+Rows = Iterator[dict[str, Any]]
+Tasks = list[tuple[str, mdps.Task]]
+
+
+def tasks(seeds: Seeds, cells: list[Any], epsilon: float, states: int) -> Tasks:
+    def task(family: str, dimension: int, gamma: float) -> mdps.Task:
+        if family == "benign":
+            return mdps.benign(dimension, gamma, epsilon, states, seeds.one(dimension, states))
+        if family == "chain":
+            return mdps.chain(dimension, gamma, epsilon)
+        return mdps.two_rungs(dimension, gamma, epsilon, cycle=family == "cycle")
+
+    return [(cell[0], task(*cell)) for cell in cells]
+
+
+def _plans(
+    instances: Tasks, seeds: Seeds, alpha: float
+) -> Iterator[tuple[mdps.Task, dict[str, Any], list[Iterate]]]:
+    for family, task in instances:
+        estimator, (states, _, dimension) = core_estimator(task.features), task.features.shape
+        if family != "benign" and (estimator.core // 2).min() < states - dimension:
+            raise RuntimeError("the design left the anchor states, so the instance is not hard")
+        budget = theorem_budget(task.epsilon, task.gamma, dimension, len(estimator.core), alpha)
+        cell = {
+            "family": family, "dimension": dimension, "gamma": task.gamma, "alpha": alpha,
+            "samples": budget.samples(len(estimator.core)),
+            "bound": loss_bound(task.epsilon, task.gamma, dimension, budget.iterations) / task.epsilon,
+        }  # fmt: skip
+        for run, rng in seeds.each(family, dimension, task.gamma):
+            rollouts = CountRollouts(task.model)
+            iterates = iterate_policies(estimator, rollouts, task.start, budget, task.gamma, rng)
+            yield task, cell | {"run": run}, list(iterates)
+
+
+def losses(instances: Tasks, seeds: Seeds, alpha: float) -> Rows:
+    for task, cell, iterates in _plans(instances, seeds, alpha):
+        optimal = exact.optimal_values(task.model, task.gamma)
+        loss = exact.loss(task.model, iterates[-1].greedy, task.gamma, optimal)
+        yield cell | {"loss": loss / task.epsilon, "predicted": task.prediction / task.epsilon}
+
+
+def _operator(task: mdps.Task, policy: Indices) -> Matrix:
+    """P^π, over pairs of a state and an action."""
+    states, actions = task.model.rewards.shape
+    chosen = np.eye(states * actions)[np.arange(states) * actions + policy]
+    return task.model.transitions.reshape(states * actions, -1) @ task.model.group_means(chosen)
+
+
+def proof_steps(instances: Tasks, seeds: Seeds, alpha: float) -> Rows:
+    """Both sides of Lemmas 6.2 and 6.3, and of the step between them, at every iterate."""
+    for task, cell, iterates in _plans(instances, seeds, alpha):
+        model, gamma, epsilon = task.model, task.gamma, task.epsilon
+        optimal = exact.optimal_values(model, gamma)
+        best, identity = _operator(task, optimal.argmax(axis=1)), np.eye(optimal.size)
+        ceiling = (optimal - exact.action_values(model, task.start, gamma)).ravel()
+        for k, (policy, values, greedy) in enumerate(iterates, 1):
+            error = (values - exact.action_values(model, policy, gamma)).ravel()
+            before, after = _operator(task, policy), _operator(task, greedy)
+            spread = after @ np.linalg.solve(
+                identity - gamma * after, error - gamma * before @ error
+            )
+            ceiling = gamma * (best @ ceiling + spread - best @ error)
+            shortfall = (optimal - exact.action_values(model, greedy, gamma)).ravel()
+            step = (2 * evaluation_error(epsilon, cell["dimension"]) + gamma**k) / (1 - gamma)
+            yield cell | {
+                "iteration": k, "loss": exact.loss(model, greedy, gamma, optimal) / epsilon,
+                "shortfall": shortfall.max() / epsilon, "step": step / epsilon,
+                "ceiling": ceiling.max() / epsilon, "excess": (shortfall - ceiling).max() / epsilon,
+                "greedy_bound": 2 * np.abs(values - optimal).max() / (1 - gamma) / epsilon,
+                "predicted": task.prediction / epsilon,
+            }  # fmt: skip

@@ -1,0 +1,60 @@
+import numpy as np
+
+from linbandits.design.kiefer_wolfowitz import core_set_bound
+from linbandits.experiments.common.estimates import Tables, mean_interval, quoted
+from linbandits.experiments.common.verdicts import THEORY, Finding, Untestable, claim, select
+
+FIGURE = "query_complexity.png"
+
+
+@claim(
+    THEORY, "Definition 2.1", "A max-sound learner always returns an arm within the tolerance.",
+    "Our learner does so in every run, on needles, controls and peaks.", FIGURE,
+)  # fmt: skip
+def soundness(runs: Tables) -> Finding:
+    sound = runs["queries"].sound
+    return Finding(f"{sound.sum():,} of {len(sound):,} runs were sound.", sound.all())
+
+
+@claim(
+    THEORY, "Proposition 3.2", "Some features force (k + 1)/2 queries on any max-sound learner.",
+    "Left of the cliff, at each d, runs are sound and the 99.9% interval of the mean queries on a "
+    "needle reaches (k + 1)/2. Kerdock features stand in for Lemma 3.1's.", FIGURE,
+)  # fmt: skip
+def needles(runs: Tables) -> Finding:
+    cells = select(runs["queries"], family="needle")
+    left = cells[cells.tolerance < 1 + 1 / np.sqrt(cells.dimension)]
+    if left.empty:
+        raise Untestable("This config has no tolerance left of the cliff.")
+    ratios = dict(list((2 * left.queries / (left.arms + 1)).groupby(left.dimension)))
+    each = "; ".join(f"{quoted(mean_interval(r))} at d = {d}" for d, r in ratios.items())
+    reached = all(mean_interval(ratio, 0.999)[2] >= 1 for ratio in ratios.values())
+    return Finding(f"Queries over (k + 1)/2: {each}.", reached and left.sound.all())
+
+
+@claim(
+    THEORY, "Proposition 4.2",
+    "With a tolerance above 2ε(1 + √(2d)), 4d log log d + 16 queries find a good arm.",
+    "Every run with such a tolerance is sound, and within that many queries.", FIGURE,
+)  # fmt: skip
+def few_queries(runs: Tables) -> Finding:
+    cells = runs["queries"]
+    right = cells[cells.tolerance > 2 * (np.sqrt(2) + 1 / np.sqrt(cells.dimension))]
+    if right.empty:
+        raise Untestable("This config has no tolerance above 2ε(1 + √(2d)).")
+    share = (right.queries / right.dimension.map(core_set_bound)).max()
+    measured = f"{len(right):,} runs used at most {share:.0%} of the queries allowed."
+    return Finding(measured, share <= 1 and right.sound.all())
+
+
+@claim(
+    THEORY, "Proposition 4.5", "Least squares on a core set errs by at most ε + (ε + β)√(2d).",
+    "The worst errors and noise for each design stay within the bound, at β = 0 and β > 0.", FIGURE,
+)  # fmt: skip
+def amplification(runs: Tables) -> Finding:
+    errors = runs["errors"]
+    root = np.sqrt(2 * errors.dimension)
+    quiet = (errors.adversarial / (1 + root)).max()
+    noisy = (errors.noisy / (1 + (1 + errors.beta) * root)).max()
+    measured = f"The error reaches {quiet:.0%} of the bound at β = 0, and {noisy:.0%} at β = {errors.beta[0]:g}ε."
+    return Finding(measured, max(quiet, noisy) <= 1)

@@ -1,0 +1,74 @@
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from linbandits.checks import Matrix, Vector
+from linbandits.design.kiefer_wolfowitz import core_set
+from linbandits.design.least_squares import LeastSquares, least_squares
+from linbandits.experiments.common.seeds import Seeds
+from linbandits.instances import features
+from linbandits.instances.bandit import QueryOracle
+from linbandits.instances.regret import needle, random_signs
+from linbandits.queries.learners import certify_good_arm, estimate_from_core
+
+# Everything here is in units of ε.
+
+
+def kerdock(seeds: Seeds, dimension: int) -> Matrix:
+    return features.kerdock(dimension)
+
+
+def _means(family: str, arms: Matrix, tolerance: float, rng: np.random.Generator) -> Vector:
+    count, dimension = arms.shape
+    if family == "needle":
+        return needle(count, 1 + np.sqrt(dimension), rng)
+    if family == "control":
+        theta = np.sqrt(dimension) * features.sphere(dimension, 1, rng)[0]
+    else:  # A peak that no tolerance hides, so that soundness is tested right of the cliff too.
+        theta = 2 * tolerance * arms[rng.integers(count)]
+    return arms @ theta + random_signs(count, 1, rng)
+
+
+def search(arms: Matrix, seeds: Seeds, tolerances: list[float]) -> Iterator[dict[str, Any]]:
+    count, dimension = arms.shape
+    estimator = least_squares(arms, core_set(arms).weights)
+    reach = estimator.worst_errors()
+    for family in ("needle", "control", "peak"):
+        for scaled in tolerances if family != "peak" else [max(tolerances)]:
+            tolerance = scaled * np.sqrt(dimension)
+            for run, rng in seeds.each(family, dimension, scaled):
+                oracle = QueryOracle(means := _means(family, arms, tolerance, rng))
+                answer = certify_good_arm(oracle, estimator, reach, tolerance, rng)
+                yield {
+                    "family": family, "dimension": dimension, "arms": count, "tolerance": scaled,
+                    "run": run, "queries": oracle.queries,
+                    "sound": means[answer] > means.max() - tolerance,
+                }  # fmt: skip
+
+
+def _error(estimator: LeastSquares, means: Vector, noise: Vector | float) -> float:
+    return np.abs(estimate_from_core(QueryOracle(means + noise), estimator) - means).max()
+
+
+def worst_errors(
+    _: None, seeds: Seeds, dimensions: list[int], beta: float
+) -> Iterator[dict[str, Any]]:
+    for dimension in dimensions:
+        for run, rng in seeds.each("errors", dimension):
+            families = {
+                "sphere": features.sphere(dimension, 16 * dimension, rng),
+                "simplex": features.simplex(dimension, 16 * dimension, rng),
+            }
+            if dimension in features.KERDOCK_DIMENSIONS and not run:
+                families["kerdock"] = features.kerdock(dimension)
+            for family, arms in families.items():
+                estimator = least_squares(arms, core_set(arms).weights)
+                linear = arms @ rng.standard_normal(dimension)
+                signs = estimator.worst_misspecification(int(estimator.worst_errors().argmax()))
+                yield {
+                    "family": family, "dimension": dimension, "run": run, "beta": beta,
+                    "adversarial": _error(estimator, linear + signs, 0),
+                    "noisy": _error(estimator, linear + signs, beta * signs),
+                    "random": _error(estimator, linear + random_signs(len(arms), 1, rng), 0),
+                }  # fmt: skip

@@ -1,0 +1,1 @@
+"""Phased elimination under misspecification: section 5 and appendix D."""

@@ -1,0 +1,33 @@
+from collections.abc import Iterator
+from typing import Annotated
+
+from pydantic import Field
+
+from linbandits.experiments.common.jobs import Job, Outputs
+from linbandits.experiments.common.schema import Count, Fraction, Runs, Section, Shared, Some
+
+
+class Settings(Section):
+    states: Some[Annotated[Count, Field(ge=4, le=10**6)]] = [1024, 4096, 16_384]
+    rollouts: Some[Count] = [100, 10**4, 10**6, 10**8]  # m, from each pair of the core set
+    gamma: Fraction = 0.8
+    runs: Runs = 4
+    lake_rollouts: Some[Count] = [2, 10, 50]
+    lake_gamma: Fraction = 0.9
+    lake_runs: Runs = 4
+
+
+def jobs(settings: Settings, shared: Shared) -> Iterator[Job]:
+    arguments = settings.model_dump(include={"states", "rollouts", "gamma"})
+    yield Job("budgets", "budgets", arguments, runs=settings.runs, most=100)
+    arguments = {"rollouts": settings.lake_rollouts, "gamma": settings.lake_gamma}
+    yield Job("lake", "lake", arguments, runs=settings.lake_runs, most=100)
+
+
+def outputs(settings: Settings, shared: Shared) -> Outputs:
+    caption = (
+        "Left: on the benign family, the loss falls with the number of samples down to a few ε, "
+        "and hardly depends on the number of states. Right: plain rollouts on Gymnasium's "
+        "FrozenLake approach the values that value iteration finds."
+    )
+    return Outputs({"planning_samples": caption})

@@ -1,0 +1,1 @@
+"""Appendix G's running times. Verdicts come from counted steps, since seconds differ by run."""

@@ -1,0 +1,38 @@
+"""Tests of what the user assumed, for Gaussian noise. Rewards are in units of σ."""
+
+import numpy as np
+from scipy.special import chdtrc
+
+from linbandits.arms import span_of
+from linbandits.checks import Indices, Matrix, Vector
+
+
+def replicates_p_value(scatter: float, freedom: int) -> float:
+    """The chance that replicates scatter this much or more."""
+    return float(chdtrc(freedom, scatter)) if freedom else 1.0
+
+
+def misfit_p_value(arms: Matrix, counts: Indices, averages: Vector, epsilon: float) -> float:
+    """At least the chance that measured arms lie this far from all means within ε of the span.
+
+    It sees only the arms that were measured, so passing it proves nothing about the others.
+    """
+    pulled = np.flatnonzero(counts)
+    if not len(pulled) or not arms.shape[1]:
+        return 1.0
+    roots = np.sqrt(counts[pulled])
+    span = span_of(arms[pulled] * roots[:, None])
+    basis, scaled = span.whitened / np.sqrt(len(pulled)), roots * averages[pulled]
+    residuals, freedom = scaled - span.project(scaled), len(pulled) - span.rank
+
+    def misfit(shift: Vector) -> tuple[float, Vector]:
+        moved = residuals - basis @ shift
+        excess = moved - np.clip(moved, -epsilon * roots, epsilon * roots)
+        return excess @ excess, -2 * excess @ basis
+
+    least = misfit(start := np.zeros(span.rank))[0]
+    if epsilon and span.rank and least > freedom:
+        from scipy.optimize import minimize
+
+        least = minimize(misfit, start, jac=True, method="L-BFGS-B").fun
+    return float(chdtrc(freedom, least)) if freedom else 1.0

@@ -1,0 +1,65 @@
+"""Which of a sheet's columns are numbers and which are categories. None is guessed at."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from linbandits.checks import InputError, Vector
+from linbandits.tables import numerals
+from linbandits.tables.cells import Sheet
+
+_MISSING = {"nan", "inf", "-inf", "#n/a", "#value!", "#div/0!", "#ref!", "#num!"}
+_CATEGORY_HINT = "If the column holds categories, name it with --categorical"
+
+
+def is_numeric(sheet: Sheet, column: str) -> bool:
+    return any(numerals.is_number(c) or c.casefold() in _MISSING for c in set(sheet.filled(column)))
+
+
+def check_levels(sheet: Sheet, column: str) -> None:
+    """'Water' and 'water' are probably one level, but 'Co' and 'CO' are two."""
+    spellings: dict[str, str] = {}
+    for index, cell in enumerate(sheet.columns[column]):
+        if (first := spellings.setdefault(cell.casefold(), cell)) != cell:
+            problem = f"{cell!r} and {first!r} differ only in letter case. If they are two levels,"
+            raise sheet.fault(index, column, f"{problem} name the column with --categorical")
+
+
+def _decimal_mark(sheet: Sheet, columns: Sequence[str], given: str | None) -> str:
+    if given not in (None, ".", ","):
+        raise InputError(f"--decimal must be . or , not {given!r}")
+    marks = numerals.possible_marks(cell for column in columns for cell in sheet.columns[column])
+    if len(marks) == 1 or (marks and given):
+        return marks[0] if len(marks) == 1 else str(given)
+    # Left are files that mix the marks, and those whose only marks could also group thousands.
+    for column in columns:
+        for index, cell in enumerate(sheet.columns[column]):
+            if not marks and "." not in numerals.possible_marks([cell]):
+                raise sheet.fault(
+                    index, column, f"{cell!r} has a decimal comma, but other cells have a point"
+                )
+            if marks and ("," in cell or ("." in cell and sheet.separator == ";")):
+                raise sheet.fault(
+                    index,
+                    column,
+                    f"{cell!r} may hold decimals or thousands. Give the decimal mark with --decimal",
+                )
+    return "."
+
+
+def read_numbers(
+    sheet: Sheet, columns: Sequence[str], decimal: str | None, required: Sequence[str] = ()
+) -> dict[str, Vector]:
+    """Columns as numbers. Those that are not `required` to be could have been categories."""
+    for column in columns:
+        for index, cell in enumerate(sheet.filled(column)):
+            if not numerals.is_number(cell):
+                hints = [] if column in required else [_CATEGORY_HINT]
+                hints += [] if index else ["If this row is the header, give --skip-rows"]
+                raise sheet.fault(index, column, ". ".join([f"{cell!r} is not a number", *hints]))
+    mark, values = _decimal_mark(sheet, columns, decimal), {}
+    for column in columns:
+        values[column] = np.array([numerals.value(cell, mark) for cell in sheet.columns[column]])
+        if (huge := np.abs(values[column]) > 1e150).any():
+            raise sheet.fault(int(huge.argmax()), column, "the number is past the limit of 1e150")
+    return values

@@ -1,0 +1,19 @@
+"""How much a user's table may hold. Each limit is checked before the memory is taken."""
+
+from linbandits.checks import InputError
+
+MOST_BYTES = 100_000_000  # of a CSV
+MOST_ROWS = 1_000_000  # arms, or measurements
+MOST_FEATURES = 2000  # after categories and a formula are expanded
+MOST_ENTRIES = 100_000_000  # arms times features
+
+
+def at_most(source: str, amount: int, limit: int, what: str) -> None:
+    if amount > limit:
+        raise InputError(f"{source}: {amount:,} {what} is past the limit of {limit:,}")
+
+
+def check_shape(source: str, arms: int, features: int) -> None:
+    at_most(source, arms, MOST_ROWS, "arms")
+    at_most(source, features, MOST_FEATURES, "features")
+    at_most(source, arms * features, MOST_ENTRIES, "arms times features")

@@ -1,0 +1,131 @@
+# Every setting, at its default. To change some, put those keys in a file of your own:
+#     snakemake --cores 2 --configfile mine.yaml
+# docs/config.md explains overlays, and docs/experiments.md each experiment.
+
+format: 1  # of this file
+seed: 0
+results: results  # the folder of cached stages
+figures: null  # null: figures/ for the settings in this file, and figures-custom/ for any others
+runs_per_job: null  # null: a number that suits each job
+own_algorithms: {}
+own_instances: {}
+
+query_complexity:
+  kerdock_dimensions: [16, 64, 256]
+  tolerances: [0.5, 0.7, 0.9, 1, 1.05, 1.1, 1.2, 1.3, 1.6, 2, 2.6, 3.4]  # over ε√d
+  runs: 200  # a tenth as many at d = 256
+  error_dimensions: [4, 16, 36, 64, 144, 256]
+  error_runs: 3
+  beta: 1  # Proposition 4.5's bound on the noise, over ε
+
+lower_bounds:
+  haystacks: [2, 3, 4, 6, 8, 12]  # Lemma 2.2's k
+  runs: 2000
+  dimensions: [16, 64, 256, 1024]  # of Lemma 3.1's random features
+  arms: 2048
+  draws: 5
+  bch_terms: [2, 3, 4]  # k = 128^terms, d = 128
+  needle_dimension: 64  # of Theorem F.1's instance
+  needle_runs: 200
+
+estimation:
+  dimensions: [4, 16, 64, 256]  # for core sets and supervised learning
+  exact_dimensions: [2, 4, 8]  # for Theorem 4.3
+  small_arms: 7  # λ_q exactly, in d = 3
+  large_arms: 96  # λ_q bounded, in d = 8
+  runs: 3
+
+regret:
+  horizon: 1e14
+  dimension: 32  # for regret against n
+  epsilons: [0, 0.0001, 0.001, 0.01]
+  runs: 10
+  slope_dimensions: [8, 16, 32, 64, 128]  # for the final slope against √d
+  slope_epsilon: 0.001
+  slope_runs: 3
+
+linucb:
+  trap_epsilons: [0.3, 0.1]
+  trap_lengths: [300, 1000, 3000, 5000, 6000, 10000]  # nε²
+  dimension: 8  # of the contextual problem with noise
+  epsilons: [0, 0.1]
+  horizon: 100000
+  runs: 5
+
+planning:
+  epsilon: 0.0005
+  alpha: 0.05  # the chance of failure that the budget allows
+  dimensions: [64, 128, 256]  # for loss against d
+  gamma: 0.8
+  gammas: [0.5, 0.7, 0.8, 0.9]  # for loss against 1/(1 - γ)
+  dimension: 256
+  benign_dimension: 16
+  states: 1024  # of the benign family
+  runs: 3
+  proof_dimension: 64  # for the steps of the proof
+  proof_gamma: 0.9
+
+rollouts:
+  states: [1024, 4096, 16384]
+  rollouts: [100, 10000, 1e6, 1e8]  # m, from each pair of the core set
+  gamma: 0.8
+  runs: 4
+  lake_rollouts: [2, 10, 50]
+  lake_gamma: 0.9
+  lake_runs: 4
+
+timings:
+  scales: [1, 2, 4, 8]  # multiples of each size that appendix G names
+  runs: 3
+
+identification:
+  algorithms: [lingame, lingame-c, dkm, lingape, xy-static, g-static, xy-adaptive, uniform, fixed]
+  angle: 0.5235987755982988  # of the three-arm instance in the box plots
+  deltas: [0.1, 0.01, 0.0001]
+  table_angle: 0.1  # and in the table of pulls
+  delta: 0.01  # for the table, the spheres and your own instances
+  runs: 1000
+  sphere_dimensions: [6, 8, 10, 12]
+  sphere_arms: 20
+  sphere_draws: 3
+  sphere_runs: 100  # also on your own instances
+  max_samples: 1e6
+
+complexities:
+  angles: [0.05, 0.1, 0.2, 0.4, 0.8]
+  sphere_dimensions: [3, 6, 12]  # 20 arms each
+  saddle_steps: [100, 1000, 10000, 100000]
+
+optimality:
+  algorithms: [lingame, lingame-c, oracle, uniform]
+  other_algorithms: [lingame, lingame-c]  # as stated, and on other questions
+  angle: 0.5235987755982988
+  deltas: [0.1, 0.001, 1e-10, 1e-30, 1e-100]
+  runs: 100
+  stated_runs: 10  # a round with bounded alternatives is far dearer
+  max_samples: 1e6
+
+error_rates:
+  deltas: [0.3, 0.05]
+  runs: 2000
+  dimensions: [2, 3, 4, 6, 12]  # for the concentration inequality
+  concentration_delta: 0.1
+  max_samples: 1e6
+
+misspecification:
+  delta: 0.05
+  epsilons: [0, 0.01, 0.02, 0.03, 0.04, 0.1, 0.15]  # at angle π/6
+  runs: 100
+  narrow_epsilons: [0, 0.001, 0.002, 0.0025, 0.005]  # at angle 0.1
+  narrow_runs: 20
+  narrow_batch: 20000
+  adversarial_runs: 2000
+  price_runs: 400  # for the safe preset's price at ε = 0 and δ = 0.01
+  max_samples: 5e7
+
+leaderboard:
+  algorithms: null  # null: every rule. The oracle always runs.
+  instances: 24  # the first so many of the suite
+  delta: 0.01
+  runs: 20
+  max_samples: 100000

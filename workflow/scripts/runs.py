@@ -1,0 +1,7 @@
+import json
+
+from linbandits.experiments.common.running import logged, write_runs
+
+with logged(snakemake.log[0], snakemake.output[0]):
+    runs = range(int(snakemake.wildcards.first), int(snakemake.wildcards.end))
+    write_runs(json.loads(snakemake.params.settings), snakemake.input, runs, snakemake.output[0])
