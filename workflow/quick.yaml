@@ -11,14 +11,14 @@ estimation: {dimensions: [16, 64], exact_dimensions: [2, 4], small_arms: 5, larg
 regret: {dimension: 8, epsilons: [0, 0.01], runs: 2, slope_dimensions: [8, 16], slope_runs: 2}
 linucb: {trap_epsilons: [0.3], trap_lengths: [1000, 10000], horizon: 5000, runs: 2}
 planning:
-  {dimensions: [48, 96], gamma: 0.6, gammas: [0.5, 0.7], dimension: 64, states: 64, runs: 2, proof_dimension: 32, proof_gamma: 0.7}
+  {dimensions: [48, 96], gamma: 0.6, gammas: [0.5, 0.7], dimension: 64, states: 64, benign_runs: 2, proof_dimension: 32, proof_gamma: 0.7}
 rollouts: {states: [256, 1024], rollouts: [100, 1e6], runs: 2, lake_rollouts: [2, 5], lake_runs: 2}
 timings: {scales: [1, 2], runs: 2}
 identification:
   {algorithms: [lingame, uniform], runs: 20, sphere_dimensions: [6], sphere_draws: 1, sphere_runs: 10}
 complexities: {angles: [0.1, 0.4], sphere_dimensions: [3], saddle_steps: [100, 10000]}
 optimality: {algorithms: [lingame], other_algorithms: [], deltas: [0.1, 1e-100], runs: 10}
-error_rates: {runs: 50, dimensions: [2, 6]}
+error_rates: {runs: 50, near_tie_runs: 20, dimensions: [2, 6]}
 misspecification:
   {epsilons: [0, 0.15], runs: 10, narrow_epsilons: [0, 0.001], narrow_runs: 2, adversarial_runs: 20, price_runs: 10}
 leaderboard: {algorithms: [robust-gap], instances: 3, runs: 5}

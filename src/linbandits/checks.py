@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Vector = NDArray[np.float64]
-Matrix = NDArray[np.float64]
+Vector = NDArray[np.floating[Any]]
+Matrix = NDArray[np.floating[Any]]
 Indices = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 
@@ -49,14 +49,14 @@ def whole(name: str, value: int, least: int = 1, most: int = 10**15) -> int:
     return int(value)
 
 
-def numbers(name: str, values: ArrayLike) -> NDArray[np.float64]:
+def numbers(name: str, values: ArrayLike) -> NDArray[np.floating[Any]]:
     try:
         return np.asarray(values, dtype=np.float64)
     except (TypeError, ValueError) as error:
         raise InputError(f"{name} must hold numbers only: {error}") from error
 
 
-def vector(name: str, values: ArrayLike, length: int, each: str) -> Vector:
+def vector(name: str, values: Any, length: int, each: str) -> Vector:
     """`values` as `length` finite numbers, one for each `each`."""
     array = numbers(name, values)
     if array.shape != (length,):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,7 @@ from linbandits.checks import InputError
 from linbandits.tables.arms import Arms, Model, from_frame, from_matrix, load_arms
 from linbandits.tables.cells import Dialect
 
-ArmsLike = Arms | pd.DataFrame | ArrayLike | str | Path
+ArmsLike: TypeAlias = Arms | pd.DataFrame | ArrayLike | str | Path
 
 
 def read_arms(

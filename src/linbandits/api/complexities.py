@@ -25,8 +25,10 @@ class Complexity(Result):
     def _findings(self) -> list[str]:
         return [
             f"The characteristic time is T* = {figure(self.characteristic_time)}. As δ falls, the "
-            f"best algorithms need T* log(1/δ) measurements, which is {figure(self.asymptotic_samples)} here.",
-            f"Expect roughly {figure(self.likely_samples)} with the safe preset. A simulation gives a better figure.",
+            "best algorithms need T* log(1/δ) measurements, which is "
+            f"{figure(self.asymptotic_samples)} here.",
+            f"Expect roughly {figure(self.likely_samples)} with the safe preset. A simulation "
+            "gives a better figure.",
         ]
 
 
@@ -49,7 +51,8 @@ def complexity(
         fitted = table.span.project(truth)
         truth = fitted + np.clip(truth - fitted, -epsilon, epsilon)
         warnings += (
-            f"The means are {figure(distance)} from the features' span, which is more than epsilon. "
+            f"The means are {figure(distance)} from the features' span, which is more than "
+            "epsilon. "
             "This is the time for their least-squares fit, whose best arm may be another.",
         )
     problem = Problem(table.features, options)

@@ -32,7 +32,8 @@ class OptimalDesign(Result):
         return [
             f"Measure {(used > 0).sum():,} of the arms. With n measurements in these shares, the "
             f"variance of {_ESTIMATED[self.criterion]} is at most {figure(self.value)} σ²/n.",
-            f"Certificate: no design gets below {figure(self.lower_bound)}, a relative gap of {self.gap:.1e}.",
+            f"Certificate: no design gets below {figure(self.lower_bound)}, a relative gap of "
+            f"{self.gap:.1e}.",
         ]
 
 
@@ -44,7 +45,7 @@ def optimal_design(
     accuracy: float = 1e-6,
     budget: int | None = None,
 ) -> OptimalDesign:
-    """The shares that minimise the worst variance of a mean ("g"), a difference ("xy") or a target."""
+    """Shares that minimise the worst variance of a mean ("g"), difference ("xy") or target."""
     table, criterion = as_arms(arms), criterion.lower()
     if criterion not in ("g", "xy") or (targets is not None and criterion != "g"):
         raise InputError(
@@ -63,7 +64,15 @@ def optimal_design(
         )
     short = ("The solver stopped short of the accuracy asked for.",) * design.capped
     return OptimalDesign(
-        model=repr(table), warnings=table.warnings + short, table=heaviest_first(*columns),
-        criterion=criterion, rank=design.rank, value=design.value, lower_bound=design.lower_bound,
-        gap=design.gap, capped=design.capped, weights=columns[0], counts=columns[1] if budget else None,
-    )  # fmt: skip
+        model=repr(table),
+        warnings=table.warnings + short,
+        table=heaviest_first(*columns),
+        criterion=criterion,
+        rank=design.rank,
+        value=design.value,
+        lower_bound=design.lower_bound,
+        gap=design.gap,
+        capped=design.capped,
+        weights=columns[0],
+        counts=columns[1] if budget else None,
+    )

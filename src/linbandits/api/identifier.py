@@ -77,7 +77,7 @@ class Identifier:
             self._tally.add(place, value)
         merged, count = self._problem.merged[places], self._problem.count
         sums = np.bincount(merged, self._sign * values / self._problem.options.sigma, count)
-        self._learner.absorb(np.bincount(merged, minlength=count), sums)
+        self._learner.absorb(np.bincount(merged, minlength=count) * 1.0, sums * 1.0)
 
     @property
     def samples(self) -> int:

@@ -54,6 +54,12 @@ def plan(
     )
     return Plan(
         model=f"{len(array):,} states, {array.shape[1]} actions, rank {estimator.span.rank}",
-        table=pd.DataFrame({"state": range(len(array)), "action": policy, "value": values.max(axis=1)}),
-        warnings=(), policy=policy, values=values, core_size=len(estimator.core), samples=counted.samples,
-    )  # fmt: skip
+        table=pd.DataFrame(
+            {"state": range(len(array)), "action": policy, "value": values.max(axis=1)}
+        ),
+        warnings=(),
+        policy=policy,
+        values=values,
+        core_size=len(estimator.core),
+        samples=counted.samples,
+    )

@@ -59,7 +59,8 @@ class Result:
     def _repr_html_(self) -> str:
         table = self._shown().to_html(index=False, float_format=figure, na_rep="", border=0)
         text = "<br>".join(map(html.escape, self._sentences()))
-        return f'<div class="tex2jax_ignore mathjax_ignore"><p>{text}</p>{table}<p>{self._rest()}</p></div>'
+        body = f"<p>{text}</p>{table}<p>{self._rest()}</p>"
+        return f'<div class="tex2jax_ignore mathjax_ignore">{body}</div>'
 
 
 def heaviest_first(*columns: pd.Series) -> pd.DataFrame:

@@ -96,7 +96,7 @@ def simulate(
     max_samples: int = 1_000_000,
     progress: Callable[[], object] | None = None,
 ) -> Simulation:
-    """Run one algorithm or several on the same Gaussian noise. `progress` is called after each run."""
+    """Run algorithms on the same Gaussian noise. `progress` is called after each run."""
     table = as_arms(arms, means)
     options = Options(
         sigma, delta, epsilon, tolerance, preset, stopping, question, level, norm_bound
@@ -110,7 +110,8 @@ def simulate(
     limits = checks.whole("max_samples", max_samples), checks.whole("batch", batch)
     several = isinstance(algorithm, Sequence) and not isinstance(algorithm, str)
     listed: Any = (algorithm or [None]) if several else [algorithm]
-    rows, algorithms = [], {}
+    rows = []
+    algorithms: dict[str, dict[str, Any]] = {}
     for setup in [Setup(table.features, options, one) for one in listed]:
         label, total, mine = setup.traits.label, np.zeros(len(truth)), []
         label += f" ({len(algorithms) + 1})" if label in algorithms else ""
@@ -132,7 +133,8 @@ def simulate(
     )
     if distance := distance_from_span(table, truth, epsilon):
         warnings += (
-            f"The means are {figure(distance)} from the features' span, which is more than epsilon, so no guarantee holds.",
+            f"The means are {figure(distance)} from the features' span, which is more than "
+            "epsilon, so no guarantee holds.",
         )
     if frame.capped.any():
         warnings += (

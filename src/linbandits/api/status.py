@@ -59,7 +59,7 @@ class Status(Result):
         rest = (
             f"If the estimates hold, that takes roughly {self.samples_to_go:,} more measurements."
             if self.samples_to_go
-            else "At these estimates that is not in sight. If arms are tied, set a larger tolerance."
+            else "At these estimates that is not in sight. If arms tie, set a larger tolerance."
         )
         return [
             *findings,
@@ -92,8 +92,10 @@ def _warnings(learner: Learner, tally: Tally) -> tuple[str, ...]:
         < _WARNING_LEVEL
     ):
         warnings.append(
-            f"The fit contradicts epsilon = {problem.options.epsilon:g}: the measured arms are farther "
-            "from the model than that, and the noise, allow. The guarantee needs a larger epsilon or better features."
+            f"The fit contradicts epsilon = {problem.options.epsilon:g}: the measured arms are "
+            "farther "
+            "from the model than that, and the noise, allow. The guarantee needs a larger epsilon "
+            "or better features."
         )
     return tuple(warnings)
 
@@ -115,12 +117,21 @@ def status_of(
     order = np.argsort(
         -sign * estimates[0] if spanned else -table.measure.to_numpy(), kind="stable"
     )
-    twins = np.flatnonzero(problem.merged == learner.answer)[1:] if leader is not None else []
+    twins = np.flatnonzero(problem.merged == learner.answer)[1:].tolist() * (leader is not None)
     return Status(
-        model=repr(arms), warnings=arms.warnings + arms.constant_warnings() + _warnings(learner, tally),
-        table=table.iloc[order].reset_index(drop=True), stop=stop, answer=leader if stop else None,
-        leader=leader, twins=tuple(arms.names[twin] for twin in twins), measure=measure,
-        samples=learner.pulls, shortfall=options.sigma * shortfall(learner) if spanned else None,
-        samples_to_go=0 if stop else pulls_to_go(learner) if spanned else None, sigma=options.sigma,
-        delta=options.delta, epsilon=options.epsilon, tolerance=options.tolerance,
-    )  # fmt: skip
+        model=repr(arms),
+        warnings=arms.warnings + arms.constant_warnings() + _warnings(learner, tally),
+        table=table.iloc[order].reset_index(drop=True),
+        stop=stop,
+        answer=leader if stop else None,
+        leader=leader,
+        twins=tuple(arms.names[twin] for twin in twins),
+        measure=measure,
+        samples=learner.pulls,
+        shortfall=options.sigma * shortfall(learner) if spanned else None,
+        samples_to_go=0 if stop else pulls_to_go(learner) if spanned else None,
+        sigma=options.sigma,
+        delta=options.delta,
+        epsilon=options.epsilon,
+        tolerance=options.tolerance,
+    )

@@ -24,7 +24,7 @@ def printable(text: str) -> str:
 
 
 def prepare(given: dict[str, Any]) -> None:
-    """Refuse, before any work, an output that cannot be written or that would replace another file in use."""
+    """Refuse, before any work, an output that cannot be written or would replace a file in use."""
     used = [Path(given[key]) for key in ("arms", "observations") if given.get(key)]
     for option in (key for key in ("output", "plot") if given.get(key)):
         path = Path(given[option])

@@ -70,14 +70,14 @@ class _Store:
 
 
 class _Pipeline(compiler.Compiler):
-    """The loops are short and already in lanes, so LLVM's unrolling slows them, and the compiler."""
+    """The loops are short and already in lanes, so unrolling slows them, and the compiler."""
 
     def compile_extra(self, function: Any) -> Any:
-        usual, config.OPT = config.OPT, type(config.OPT)(min(config.OPT, 1))  # type: ignore[attr-defined]
+        usual, config.OPT = config.OPT, type(config.OPT)(min(config.OPT, 1))
         try:
             return super().compile_extra(function)
         finally:
-            config.OPT = usual  # type: ignore[attr-defined]
+            config.OPT = usual
 
 
 def _compile(function: F, **options: Any) -> F:
@@ -106,7 +106,7 @@ def inlined(function: F) -> F:
         def call(*arguments: Any) -> Any:
             return for_python(*arguments)
 
-        vars(call).update(_numba_type_=types.Dispatcher(bare), bare=bare, py_func=function)
+        vars(call).update(_numba_type_=numba.typeof(bare), bare=bare, py_func=function)
         return cast(F, call)
     return function
 
@@ -122,7 +122,7 @@ def _attach(name: str) -> None:
         key = label
 
         def generic(self, arguments: Any, _: Any) -> Any:
-            this = self.this  # type: ignore[attr-defined]
+            this = self.this
             return target(this).get_call_type(self.context, (this, *arguments), {}).as_method()
 
     @templates.infer_getattr

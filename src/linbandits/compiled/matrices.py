@@ -28,7 +28,7 @@ def zeros(*shape: int) -> Matrix:
     padded = (*shape[:-1], -(-shape[-1] // WIDTH) * WIDTH)
     size = math.prod(padded)
     memory = np.zeros(size + WIDTH)
-    skip = -ctypes.addressof(ctypes.c_char.from_buffer(memory)) // 8 % WIDTH
+    skip = -ctypes.addressof(ctypes.c_char.from_buffer(memory.data)) // 8 % WIDTH
     return memory[skip : skip + size].reshape(padded)
 
 

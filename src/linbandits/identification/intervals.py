@@ -50,7 +50,7 @@ def shortfall(learner: Learner) -> float:
 
 
 def pulls_to_go(learner: Learner) -> int | None:
-    """Roughly the pulls until the stop if each reward met its estimate, or None if that is far off."""
+    """Roughly the pulls until the stop if each reward met its estimate. None if out of sight."""
     if not learner.setup.traits.memoryless:
         return None
     imagined = copy.deepcopy(

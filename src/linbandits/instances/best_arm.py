@@ -52,7 +52,7 @@ def factorial(levels: list[int], rng: np.random.Generator, gap: float = 0.3) -> 
     """Every combination of some factors' levels, with main effects only."""
     cells = np.array(list(itertools.product(*map(range, levels))))
     arms = np.hstack([np.eye(size)[cells[:, factor]] for factor, size in enumerate(levels)])
-    return _with_gap(arms, rng.standard_normal(arms.shape[1]), gap)
+    return _with_gap(arms, rng.standard_normal(sum(levels)), gap)
 
 
 def polynomial(degree: int, count: int, gap: float = 0.1, *, rng: np.random.Generator) -> Bandit:

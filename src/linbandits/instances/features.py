@@ -81,7 +81,7 @@ def _dual_bch_words(degree: int, terms: int) -> tuple[_Field, Indices]:
     for term in range(2, terms + 1):
         bits = field.trace[field.product[:, field.power(2 * term - 1)]].astype(np.int8)
         words = (words[:, None, :] ^ bits).reshape(-1, 2**degree)
-    return field, words  # type: ignore[return-value]
+    return field, words
 
 
 def dual_bch(degree: int, terms: int) -> Matrix:

@@ -72,14 +72,12 @@ class CountRollouts:
         for step in range(budget.length):
             drawn = rng.multinomial(counts, chances[row])
             totals += gamma**step * np.bincount(pair, (drawn * paid[row]).sum(axis=1), pairs)
-            moved = (drawn > 0) & (destination[row] < size)
-            cells, cell = np.unique(
-                (pair[:, None] * size + destination[row])[moved], return_inverse=True
-            )
-            if not len(cells):
-                break
-            (pair, row), counts = np.divmod(cells, size), np.zeros(len(cells), dtype=np.int64)
-            np.add.at(counts, cell, drawn[moved])
+            arrived = np.zeros(pairs * (size + 1), dtype=np.int64)
+            cells = pair[:, None] * (size + 1) + destination[row]
+            np.add.at(arrived, cells.ravel(), drawn.ravel())
+            arrived[size :: size + 1] = 0  # Their episodes have ended.
+            cells = np.flatnonzero(arrived)
+            (pair, row), counts = np.divmod(cells, size + 1), arrived[cells]
         return totals / budget.rollouts
 
 

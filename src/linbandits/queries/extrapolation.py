@@ -1,4 +1,4 @@
-"""λ_q(Φ), the least blow-up of q queries (Proposition 4.6), and Algorithm 2, which nearly attains it.
+"""λ_q(Φ), the least blow-up of q queries (Proposition 4.6), and Algorithm 2.
 
 For a set C of arms, λ(b | C) = max b·v over |Φ_C v|∞ ≤ 1, and λ(C) is the largest over all arms b.
 """

@@ -50,7 +50,8 @@ class Arms:
         if self.has_constant or self.constant_chosen:
             return ()
         return (
-            "The model has no constant, so it takes an arm whose features are all 0 to have mean 0. "
+            "The model has no constant, so it takes an arm whose features are all 0 to have mean "
+            "0. "
             "Add one with --intercept, or confirm this with --no-intercept.",
         )
 
@@ -61,7 +62,7 @@ class Arms:
             return self.means
         listed = ", ".join(self.columns[:12]) + ", ..." * (len(self.columns) > 12)
         each = f"feature of {self.source} ({listed})"
-        return self.features @ checks.vector("theta", theta, len(self.columns), each)  # type: ignore[arg-type]
+        return self.features @ checks.vector("theta", theta, len(self.columns), each)
 
     def __repr__(self) -> str:
         constant = "with a constant" if self.has_constant else "no constant"
@@ -103,7 +104,8 @@ def _names(sheet: Sheet, ignored: set[str]) -> tuple[list[str], list[str]]:
     columns = [column for column in sheet.name_columns() if column not in ignored]
     if len(columns) > 1:
         raise InputError(
-            f"{sheet.source}: {columns[0]!r} and {columns[1]!r} could both name the arms. Leave one out with --ignore"
+            f"{sheet.source}: {columns[0]!r} and {columns[1]!r} could both name the arms. Leave "
+            "one out with --ignore"
         )
     if not columns:
         return [str(number + 1) for number in range(len(sheet.rows))], columns
@@ -141,7 +143,8 @@ def from_sheet(sheet: Sheet, model: Model, decimal: str | None, labels: Any = No
     limits.at_most(sheet.source, len(used), limits.MOST_FEATURES, "features")
     if unnamed := [column for column in used.values() if column.startswith("unnamed ")]:
         raise InputError(
-            f"{sheet.source}: a column has no header. Name it (arm, if it names the arms), or give --ignore '{unnamed[0]}'"
+            f"{sheet.source}: a column has no header. Name it (arm, if it names the arms), or give "
+            f"--ignore '{unnamed[0]}'"
         )
     numeric = [
         column for column in used.values() if column not in categories and is_numeric(sheet, column)
@@ -154,7 +157,8 @@ def from_sheet(sheet: Sheet, model: Model, decimal: str | None, labels: Any = No
             check_levels(sheet, column)
             if len(set(cells)) == len(cells) > 3:
                 warnings.append(
-                    f"Every arm has its own level of {column!r}, so none tells about another. If it is a label, leave it out with --ignore."
+                    f"Every arm has its own level of {column!r}, so none tells about another. If "
+                    "it is a label, leave it out with --ignore."
                 )
             elif all(cell[0].isdigit() for cell in cells):
                 warnings.append(

@@ -120,7 +120,8 @@ def _header_place(source: str, rows: list[Row], known: set[str]) -> int:
     if numbers := list(filter(is_number, rows[place][1])):
         raise InputError(
             f"{source}, row {rows[place][0]}: a header should name the columns, but {numbers[0]!r} "
-            "is a number. Add a header, or say how the file is laid out with --separator or --skip-rows"
+            "is a number. Add a header, or say how the file is laid out with --separator or "
+            "--skip-rows"
         )
     return place
 
@@ -128,7 +129,7 @@ def _header_place(source: str, rows: list[Row], known: set[str]) -> int:
 def read_sheet(
     path: str | Path, dialect: Dialect, known: Sequence[str] = (), option: str = "--encoding"
 ) -> Sheet:
-    """`known` are columns that the header may have, and `option` is the one that sets the encoding."""
+    """`known` are columns that the header may have. `option` is the flag for the encoding."""
     source, skip, text = str(path), dialect.skip_rows or 0, _text(path, dialect.encoding, option)
     separator = {"tab": "\t", "\\t": "\t"}.get(dialect.separator or "", dialect.separator)
     if separator is not None and (len(separator) != 1 or separator in '"\r\n'):

@@ -42,7 +42,8 @@ def _decimal_mark(sheet: Sheet, columns: Sequence[str], given: str | None) -> st
                 raise sheet.fault(
                     index,
                     column,
-                    f"{cell!r} may hold decimals or thousands. Give the decimal mark with --decimal",
+                    f"{cell!r} may hold decimals or thousands. Give the decimal mark with "
+                    "--decimal",
                 )
     return "."
 

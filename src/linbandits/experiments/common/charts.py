@@ -4,21 +4,21 @@ import zlib
 from pathlib import Path
 from typing import Any
 
-import matplotlib as mpl
 import numpy as np
 import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import FuncFormatter, NullFormatter
+from matplotlib.ticker import FixedLocator, FuncFormatter, LogLocator, NullLocator
 
 from linbandits.identification.registry import RULES
 from linbandits.tables.files import replacing
 
 PALETTE = [sns.color_palette("colorblind")[i] for i in (0, 3, 2, 4, 1, 5, 9, 6, 7, 8)]
-# Seaborn's colour-blind palette, then dark colours from Paul Tol's.
-_RULE_COLOURS = [*PALETTE, "#332288", "#882255", "#117733", "#999933", "#44aa99"]
+# Seaborn's colour-blind palette, then darker colours from Paul Tol's.
+_RULE_COLOURS = [*PALETTE[:9], "#882255", "#332288", "#999933", "#117733", "#cc6677", "#44aa99"]
+CAPPED: dict[str, Any] = {"marker": "x", "color": "black", "linestyle": "", "markersize": 9}
 _MARKERS = "osD^vP<>Xh"
 _LOOKS: dict[str, dict[str, Any]] = {
     "theory": {"linestyle": "--", "marker": "", "linewidth": 1.4},
@@ -28,7 +28,8 @@ _LOOKS: dict[str, dict[str, Any]] = {
 
 def canvas(title: str, panels: int, columns: int = 2, height: float = 4.6) -> tuple[Figure, Any]:
     # Names that users gave may hold dollar signs, which must not be read as mathematics.
-    sns.set_theme(style="whitegrid", rc={"text.parse_math": False, "grid.color": "0.92"})
+    settings = {"text.parse_math": False, "grid.color": "0.92", "axes.titley": 1.0}
+    sns.set_theme(style="whitegrid", rc=settings)
     rows = -(-panels // columns)
     figure = Figure(figsize=(11, rows * height + 0.4), layout="constrained")
     figure.suptitle(title, fontweight="bold")
@@ -44,11 +45,10 @@ def rule_colour(label: str) -> Any:
 
 
 def _plain(value: float, _: object = None) -> str:
-    return (
-        f"{value:g}"
-        if 1e-3 <= value < 1e5
-        else f"{value:.0e}".replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")
-    )
+    if 1e-3 <= value < 1e5:
+        return f"{float(f'{value:.3g}'):g}"
+    digits, power = f"{value:.1e}".split("e")
+    return f"{float(digits):g}e{int(power)}"
 
 
 def logarithmic(axes: Axes, which: str) -> None:
@@ -56,27 +56,32 @@ def logarithmic(axes: Axes, which: str) -> None:
         getattr(axes, f"set_{name}scale")("log")
         axis, (low, high) = getattr(axes, f"{name}axis"), getattr(axes, f"get_{name}lim")()
         if high / low < 300:
-            axis.set_major_locator(
-                mpl.ticker.LogLocator(subs=(1, 2, 5) if high / low > 5 else "all")
-            )
+            axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high / low > 5 else "all"))
         axis.set_major_formatter(FuncFormatter(_plain))
-        axis.set_minor_formatter(NullFormatter())
+        axis.set_minor_locator(NullLocator())
 
 
 def lines(
     axes: Axes, table: pd.DataFrame, panel: str, title: str, x: str, y: str,
-    log: str = "", columns: int = 1, joined: bool = True,
+    log: str = "", columns: int = 1, like: str = "",
 ) -> None:  # fmt: skip
-    """Draw a panel's series. Those that begin alike, up to a colon, share a colour."""
+    """Draw a panel's series. Those that begin alike, up to a colon, share a colour.
+
+    `like` names another panel whose colours this one keeps.
+    """
     rows, labels = table[table.panel == panel], {rule.label for rule in RULES.values()}
-    families = list(dict.fromkeys(rows.series[rows.kind != "theory"].str.split(":").str[0]))
+    coloured = table[table.panel.isin([like, panel]) & (table.kind != "theory")]
+    families = list(dict.fromkeys(coloured.series.str.split(":").str[0]))
     handles, greys = [], iter(["0.1", "0.55", PALETTE[5], PALETTE[6]] * len(rows))
     for name, series in rows.groupby("series", sort=False):
         series, family = series.sort_values("x"), name.split(":")[0]
         place = families.index(family) if family in families else None
         colour = next(greys) if place is None else PALETTE[place % len(PALETTE)]
-        look = {"color": rule_colour(family) if family in labels else colour, "markersize": 4.5}
-        look |= {"marker": _MARKERS[(place or 0) % 10], "linestyle": "-" if joined else ""}
+        look: dict[str, Any] = {
+            "color": rule_colour(family) if family in labels else colour,
+            "markersize": 4.5,
+        }
+        look |= {"marker": _MARKERS[(place or 0) % 10], "linestyle": "-"}
         look |= _LOOKS.get(series.kind.iloc[0], {})
         handles += axes.plot(series.x, series.estimate, label=name, **look)
         low = np.where(series.low > 0, series.low, series.estimate / 3 if "y" in log else 0)
@@ -88,11 +93,10 @@ def lines(
         handles.append(Line2D([], [], label="some runs capped: a lower bound", **CAPPED))
     axes.set(title=title, xlabel=x, ylabel=y)
     logarithmic(axes, log)
+    if "x" in log and rows.x.nunique() <= 6:
+        axes.xaxis.set_major_locator(FixedLocator(rows.x.unique()))
     place_below: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.2)}
     axes.legend(handles=handles, frameon=False, ncols=columns, fontsize=10, **place_below)
-
-
-CAPPED: dict[str, Any] = {"marker": "x", "color": "black", "linestyle": "", "markersize": 9}
 
 
 def save(figure: Figure, path: str | Path) -> None:
@@ -101,4 +105,4 @@ def save(figure: Figure, path: str | Path) -> None:
     metadata = {"png": {"Software": None}, "pdf": {"CreationDate": None}, "svg": {"Date": None}}
     with replacing(path) as partial:
         figure.savefig(partial, format=kind, dpi=110, metadata=metadata.get(kind))
-    figure.set_layout_engine("none")  # The layout is found once.
+    figure.set_layout_engine(None)  # The layout is found once.

@@ -11,8 +11,8 @@ from linbandits.tables.cells import Dialect
 def table(
     seeds: Seeds, name: str, arms: str, theta: Any, minimize: bool, **keys: Any
 ) -> list[Case]:
-    dialect, model = (kind(*(keys[key] for key in kind._fields)) for kind in (Dialect, Model))
-    loaded = load_arms(arms, model, dialect)
+    model = Model(*(keys[key] for key in Model._fields))
+    loaded = load_arms(arms, model, Dialect(*(keys[key] for key in Dialect._fields)))
     options = {key: keys[key] for key in ("sigma", "epsilon", "tolerance")}
     means = loaded.true_means(theta) * (-1 if minimize else 1)
     return [Case(name, loaded.features, means, options, {})]

@@ -107,7 +107,7 @@ class Plan:
         return [f"{self.figures}/{name}" for name in names]
 
     def everything(self, experiment: str) -> list[str]:
-        """Results are listed too: with figures committed, a fresh clone would otherwise do nothing."""
+        """Results are listed too, or a fresh clone with its committed figures would do nothing."""
         names = [f"{f}.{kind}" for f in self.outputs[experiment].figures for kind in ("png", "csv")]
         files = [*self.runs[experiment], *self.summaries(experiment), *self.tables(experiment)]
         return files + [f"{self.figures}/{name}" for name in names]

@@ -32,6 +32,18 @@ def logged(log: str, output: str) -> Iterator[None]:
     gc.freeze()
 
 
+@contextmanager
+def hidden(*modules: str) -> Iterator[None]:
+    """Keep a library from finding optional modules that take longer to import than a job to run."""
+    absent: dict[str, Any] = dict.fromkeys(set(modules) - set(sys.modules))
+    sys.modules.update(absent)
+    try:
+        yield
+    finally:
+        for module in absent:
+            del sys.modules[module]
+
+
 def build(settings: dict[str, Any]) -> Any:
     seeds = Seeds(settings["seed"], settings["experiment"])
     return resolve_name(settings["function"])(seeds, **settings["arguments"])

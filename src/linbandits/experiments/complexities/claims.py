@@ -8,22 +8,31 @@ FIGURE = "complexities.png"
 
 
 @claim(
-    SLIDES, "Ordering", "T* = 2 AB* ≤ 2 AB_dir/Δ² ≤ 8 AA/Δ².",
-    "It is so on every instance, with each design's duality gap at most 1e-6.", FIGURE,
-)  # fmt: skip
+    SLIDES,
+    "Ordering",
+    "T* = 2 AB* ≤ 2 AB_dir/Δ² ≤ 8 AA/Δ².",
+    "It is so on every instance, with each design's duality gap at most 1e-6.",
+    FIGURE,
+)
 def ordering(runs: Tables) -> Finding:
     times = runs["designs"].pivot_table("time", "instance", "design")
     first, second = times.AB_dir / times["AB*"], times.AA / times.AB_dir
-    measured = f"The two steps are factors of {first.min():.1f} to {first.max():.0f}, and {second.min():.1f} to {second.max():.1f}."
+    measured = (
+        f"The two steps are factors of {first.min():.1f} to {first.max():.0f}, and "
+        f"{second.min():.1f} to {second.max():.1f}."
+    )
     return Finding(
         measured, min(first.min(), second.min()) >= 1 - 2e-6 and runs["designs"].gap.max() <= 1e-6
     )
 
 
 @claim(
-    SLIDES, "Pure exploration as a game", "1/T* is the value of the game of weights against alternatives.",
-    "The game, solved by cutting planes, gives the design solver's 1/T* to 1e-4.", "results/runs/complexities",
-)  # fmt: skip
+    SLIDES,
+    "Pure exploration as a game",
+    "1/T* is the value of the game of weights against alternatives.",
+    "The game, solved by cutting planes, gives the design solver's 1/T* to 1e-4.",
+    "results/runs/complexities",
+)
 def game(runs: Tables) -> Finding:
     off = (runs["games"].eval("game * time") - 1).abs().max()
     return Finding(
@@ -32,18 +41,24 @@ def game(runs: Tables) -> Finding:
 
 
 @claim(
-    SLIDES, "Convexified game", "Playing over pairs of an answer and an arm leaves the value 1/T*.",
-    "The two games' values agree to 1e-4.", "results/runs/complexities",
-)  # fmt: skip
+    SLIDES,
+    "Convexified game",
+    "Playing over pairs of an answer and an arm leaves the value 1/T*.",
+    "The two games' values agree to 1e-4.",
+    "results/runs/complexities",
+)
 def convexified(runs: Tables) -> Finding:
     off = (runs["games"].eval("convexified / game") - 1).abs().max()
     return Finding(f"They differ by at most {off:.0e}.", off <= 1e-4)
 
 
 @claim(
-    SLIDES, "Saddle Frank-Wolfe", "The full paper's heuristic converges to each optimal design.",
-    "After the most steps it is within 1% of the certified value, for each design and instance.", FIGURE,
-)  # fmt: skip
+    SLIDES,
+    "Saddle Frank-Wolfe",
+    "The full paper's heuristic converges to each optimal design.",
+    "After the most steps it is within 1% of the certified value, for each design and instance.",
+    FIGURE,
+)
 def saddle(runs: Tables) -> Finding:
     last = runs["designs"].query("steps == steps.max()")
     return Finding(
@@ -53,10 +68,13 @@ def saddle(runs: Tables) -> Finding:
 
 
 @claim(
-    SLIDES, "Table of optimal weights", "The full paper's Table 2 gives three designs and their complexities.",
-    "At angle 0.1 the weights agree to 0.001 and the complexities to 1%. Corrected: the weights only.",
+    SLIDES,
+    "Table of optimal weights",
+    "The full paper's Table 2 gives three designs and their complexities.",
+    "At angle 0.1 the weights agree to 0.001 and the complexities to 1%. Corrected: the weights "
+    "only.",
     "optimal_weights.csv",
-)  # fmt: skip
+)
 def weights(runs: Tables) -> Finding:
     rows = select(runs["designs"], angle=0.1).drop_duplicates("design")
     theirs = np.array([PUBLISHED[design] for design in rows.design])

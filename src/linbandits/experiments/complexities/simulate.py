@@ -27,11 +27,12 @@ def designs(instances: list[Case], seeds: Seeds, steps: list[int]) -> Rows:
             for number in steps:
                 weights = saddle_frank_wolfe(arms, targets, number)
                 inverse = np.linalg.inv(arms.T @ (arms * (weights + 1e-12)[:, None]))
+                worst = ((targets @ inverse) * targets).sum(axis=1).max()
                 yield {
                     "instance": name, "angle": tags.get("angle", np.nan), "design": design,
                     "time": factor * solved.value, "gap": solved.gap, "weights": solved.weights,
                     "steps": number, "saddle_weights": weights,
-                    "excess": ((targets @ inverse) * targets).sum(axis=1).max() / solved.lower_bound - 1,
+                    "excess": worst / solved.lower_bound - 1,
                 }  # fmt: skip
 
 

@@ -18,23 +18,32 @@ def _within_delta(rows: pd.DataFrame) -> Finding:
 
 
 @claim(
-    SLIDES, "Concentration result", "With probability 1 - δ, ½|θ̂ - θ|² in V is below log(1/δ).",
+    SLIDES,
+    "Concentration result",
+    "With probability 1 - δ, ½|θ̂ - θ|² in V is below log(1/δ).",
     "At one fixed time, in no dimension does the failure rate's interval lie above δ. Corrected: "
-    "the full paper's threshold, which the slide abbreviates.", FIGURE,
-)  # fmt: skip
+    "the full paper's threshold, which the slide abbreviates.",
+    FIGURE,
+)
 def concentration(runs: Tables) -> Finding:
     rows = runs["concentration"]
     naive, proved = (
         max(rate_interval(c) for _, c in rows.groupby("dimension")[t]) for t in ("naive", "proved")
     )
-    measured = f"At δ = {rows.delta[0]:g} it fails at a rate of up to {quoted(naive, 2)}; corrected, {quoted(proved, 2)}."
+    measured = (
+        f"At δ = {rows.delta[0]:g} it fails at a rate of up to {quoted(naive, 2)}; corrected, "
+        f"{quoted(proved, 2)}."
+    )
     return Finding(measured, naive[1] <= rows.delta[0], proved[1] <= rows.delta[0])
 
 
 @claim(
-    SLIDES, "Stopping at log(1/δ)", "Stopping when the likelihood ratio passes log(1/δ) is δ-correct.",
-    _CRITERION + " Corrected: the full paper's threshold.", FIGURE,
-)  # fmt: skip
+    SLIDES,
+    "Stopping at log(1/δ)",
+    "Stopping when the likelihood ratio passes log(1/δ) is δ-correct.",
+    _CRITERION + " Corrected: the full paper's threshold.",
+    FIGURE,
+)
 def sketch(runs: Tables) -> Finding:
     naive, proved = (
         _within_delta(select(runs["runs"], stopping=name)) for name in ("naive", "proved")

@@ -20,5 +20,6 @@ def error_rates(table: pd.DataFrame) -> Figure:
         "½|θ̂ - θ|² at one fixed time",
         "dimension d",
         "share above the threshold",
+        like=first,
     )
     return figure

@@ -6,21 +6,25 @@ FIGURE = "estimation.png"
 
 
 @claim(
-    THEORY, "Assumption 4.1", "Taking the rows to be distinct and spanning loses nothing.",
+    THEORY,
+    "Assumption 4.1",
+    "Taking the rows to be distinct and spanning loses nothing.",
     "With every row repeated and twice the columns at the same rank, g is still the rank, to 1e-6.",
     "results/runs/estimation",
-)  # fmt: skip
+)
 def spanning(runs: Tables) -> Finding:
     off = (runs["equivalence"].eval("redundant_g / dimension") - 1).abs().max()
     return Finding(f"g/rank is within {off:.0e} of 1.", off <= 1e-6)
 
 
 @claim(
-    THEORY, "Theorem 4.3",
+    THEORY,
+    "Theorem 4.3",
     "Minimising g and maximising log det agree, at g = d, and d(d + 1)/2 arms suffice.",
-    "Separate solvers for the two reach g = d to 1e-6 and one log det to 1e-5, within that support.",
+    "Separate solvers for the two reach g = d to 1e-6 and one log det to 1e-5, within that "
+    "support.",
     "results/runs/estimation",
-)  # fmt: skip
+)
 def kiefer_wolfowitz(runs: Tables) -> Finding:
     cells = runs["equivalence"]
     off = (cells[["g", "least_g"]].div(cells.dimension, axis=0) - 1).abs().max().max()
@@ -28,14 +32,20 @@ def kiefer_wolfowitz(runs: Tables) -> Finding:
         cells.log_det_gap.abs().max(),
         cells.eval("2 * support / dimension / (dimension + 1)").max(),
     )
-    measured = f"g/d is within {off:.0e} of 1, and log det within {gap:.0e}. The support reaches {share:.0%} of the bound."
+    measured = (
+        f"g/d is within {off:.0e} of 1, and log det within {gap:.0e}. The support reaches "
+        f"{share:.0%} of the bound."
+    )
     return Finding(measured, off <= 1e-6 and gap <= 1e-5 and share <= 1)
 
 
 @claim(
-    THEORY, "Theorem 4.4", "Some design has g ≤ 2d on at most 4d log log d + 16 arms.",
-    "Frank-Wolfe finds one in every run. (The formula needs d ≥ 2.)", FIGURE,
-)  # fmt: skip
+    THEORY,
+    "Theorem 4.4",
+    "Some design has g ≤ 2d on at most 4d log log d + 16 arms.",
+    "Frank-Wolfe finds one in every run. (The formula needs d ≥ 2.)",
+    FIGURE,
+)
 def core_sets(runs: Tables) -> Finding:
     cells = runs["designs"]
     share, value = (
@@ -47,11 +57,13 @@ def core_sets(runs: Tables) -> Finding:
 
 
 @claim(
-    THEORY, "Comparison to supervised learning",
+    THEORY,
+    "Comparison to supervised learning",
     "The average error of least squares has no √d, though the worst arm's does.",
     "The log-log slope in d is below 0.1 for the root mean square, and 0.4 to 0.6 for the worst "
-    "error less ε.", FIGURE,
-)  # fmt: skip
+    "error less ε.",
+    FIGURE,
+)
 def supervised(runs: Tables) -> Finding:
     cells = runs["designs"].assign(excess=lambda table: table.worst - 1)
     typical, worst = growth(cells, "dimension", "typical"), growth(cells, "dimension", "excess")
@@ -59,9 +71,12 @@ def supervised(runs: Tables) -> Finding:
 
 
 @claim(
-    THEORY, "Algorithm 2", "With the best q queries, any θ that fits errs by at most ε(1 + 2λ_q).",
-    "It does so on the worst means for its queries, with λ_q found by trying every set.", FIGURE,
-)  # fmt: skip
+    THEORY,
+    "Algorithm 2",
+    "With the best q queries, any θ that fits errs by at most ε(1 + 2λ_q).",
+    "It does so on the worst means for its queries, with λ_q found by trying every set.",
+    FIGURE,
+)
 def algorithm(runs: Tables) -> Finding:
     share = runs["exact"].query("case == 'sphere'").eval("error / (1 + 2 * blow_up)")
     return Finding(
@@ -71,10 +86,13 @@ def algorithm(runs: Tables) -> Finding:
 
 
 @claim(
-    THEORY, "Proposition 4.6", "With q queries the least worst error is ε(1 + λ_q) to ε(1 + 2λ_q).",
+    THEORY,
+    "Proposition 4.6",
+    "With q queries the least worst error is ε(1 + λ_q) to ε(1 + 2λ_q).",
     "Means within ε of the span that vanish on the queries reach the lower end, and no learner "
-    "leaves the range. Corrected: the lower end needs λ_q > 1.", FIGURE,
-)  # fmt: skip
+    "leaves the range. Corrected: the lower end needs λ_q > 1.",
+    FIGURE,
+)
 def blow_up(runs: Tables) -> Finding:
     cells = runs["exact"].assign(share=lambda table: table.error / (1 + table.blow_up))
     above, small = cells[cells.blow_up > 1 + 1e-6], cells[cells.case != "sphere"].iloc[0]
@@ -82,7 +100,8 @@ def blow_up(runs: Tables) -> Finding:
     within = witnessed and cells.eval("error <= (1 + 2 * blow_up) * 1.000001").all()
     measured = (
         f"With λ_q > 1, errors are {above.share.min():.2f} to {above.share.max():.2f} times the "
-        f"lower end. With features (1, 0.1), λ_1 = {small.blow_up:g}, yet one query errs by {small.error:g}ε."
+        f"lower end. With features (1, 0.1), λ_1 = {small.blow_up:g}, yet one query errs by "
+        f"{small.error:g}ε."
     )
     return Finding(
         measured, within and cells.share.min() >= 0.999999, within and above.share.min() >= 0.999999

@@ -33,9 +33,12 @@ def _as_published(runs: pd.DataFrame, angle: float) -> pd.DataFrame:
 
 
 @claim(
-    SLIDES, "Table of pulls", "LinGame, LinGame-C and DKM pull the three arms as tabulated.",
-    f"No run is capped, and all twelve means agree to |z| < {_MOST_Z}.", "pull_counts.csv",
-)  # fmt: skip
+    SLIDES,
+    "Table of pulls",
+    "LinGame, LinGame-C and DKM pull the three arms as tabulated.",
+    f"No run is capped, and all twelve means agree to |z| < {_MOST_Z}.",
+    "pull_counts.csv",
+)
 def table(runs: Tables) -> Finding:
     rows = select(_as_published(runs["table"], published.TABLE_ANGLE), delta=published.DELTA)
     cells, scores = {name: select(rows, algorithm=name) for name in published.PULLS}, []
@@ -54,9 +57,12 @@ def table(runs: Tables) -> Finding:
 
 
 @claim(
-    SLIDES, "Table of pulls, bold entry", "LinGame-C needs the fewest pulls of the three.",
-    "Its saving over each of the others, on the same noise, has an interval above 0.", "pull_counts.csv",
-)  # fmt: skip
+    SLIDES,
+    "Table of pulls, bold entry",
+    "LinGame-C needs the fewest pulls of the three.",
+    "Its saving over each of the others, on the same noise, has an interval above 0.",
+    "pull_counts.csv",
+)
 def fewest(runs: Tables) -> Finding:
     pulls = {
         name: select(runs["table"], algorithm=name).samples.to_numpy() for name in published.PULLS
@@ -67,10 +73,12 @@ def fewest(runs: Tables) -> Finding:
 
 
 @claim(
-    SLIDES, "Figure, hard instance", "Eight algorithms stop as the box plots show, at three δ.",
+    SLIDES,
+    "Figure, hard instance",
+    "Eight algorithms stop as the box plots show, at three δ.",
     f"At angle π/6, every mean that has a published value agrees with it to |z| < {_MOST_Z}.",
     "identification_hard.png",
-)  # fmt: skip
+)
 def hard(runs: Tables) -> Finding:
     cells = _as_published(runs["boxes"], published.BOX_ANGLE).groupby(["delta", "algorithm"])
     scores = [
@@ -89,9 +97,12 @@ def _means(runs: pd.DataFrame, names: list[str]) -> pd.DataFrame:
 
 
 @claim(
-    SLIDES, "Figure, spheres", "LinGapE is quickest, then the two games, then the static rules.",
-    "At each d, the geometric means over draws are in that order.", "identification_sphere.png",
-)  # fmt: skip
+    SLIDES,
+    "Figure, spheres",
+    "LinGapE is quickest, then the two games, then the static rules.",
+    "At each d, the geometric means over draws are in that order.",
+    "identification_sphere.png",
+)
 def spheres(runs: Tables) -> Finding:
     names, cells = ["LinGapE", *_GAMES, *_STATIC], runs["spheres"].groupby("dimension")
     means = pd.DataFrame([np.exp(np.log(_means(cell, names)).mean()) for _, cell in cells])
@@ -107,10 +118,12 @@ def spheres(runs: Tables) -> Finding:
 
 
 @claim(
-    SLIDES, "Competitive empirical performance", "LinGame and LinGame-C compete with the best rival.",
+    SLIDES,
+    "Competitive empirical performance",
+    "LinGame and LinGame-C compete with the best rival.",
     "In every cell, each needs at most twice the pulls of the best rival.",
     "identification_hard.png, sphere_draws.csv",
-)  # fmt: skip
+)
 def competitive(runs: Tables) -> Finding:
     rivals = ["LinGapE", *_STATIC]
     means = pd.concat(
@@ -118,14 +131,18 @@ def competitive(runs: Tables) -> Finding:
     )
     ratios = means[_GAMES].div(means[rivals].min(axis=1), axis=0)
     measured = (
-        f"They need {ratios.min().min():.2f} to {ratios.max().max():.2f} times the best rival's pulls. "
-        f"LinGapE needs fewer than LinGame in {(means.LinGapE < means.LinGame).sum()} of {len(means)} cells."
+        f"They need {ratios.min().min():.2f} to {ratios.max().max():.2f} times the best rival's "
+        "pulls. "
+        f"LinGapE needs fewer than LinGame in {(means.LinGapE < means.LinGame).sum()} of "
+        f"{len(means)} cells."
     )
     return Finding(measured, ratios.max().max() <= 2)
 
 
 cost = untestable(
-    SLIDES, "Small computational cost", "A round of either game is cheap.",
+    SLIDES,
+    "Small computational cost",
+    "A round of either game is cheap.",
     "Seconds differ between runs, so they decide no verdict. `make bench` measures them.",
     "docs/performance.md",
-)  # fmt: skip
+)

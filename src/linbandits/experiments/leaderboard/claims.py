@@ -6,10 +6,13 @@ from linbandits.identification.registry import PRESETS, RULES
 
 
 @claim(
-    OURS, "The default sampling rule", "It is about as quick as the best rule on each instance.",
+    OURS,
+    "The default sampling rule",
+    "It is about as quick as the best rule on each instance.",
     "Its pulls over the best rule's, chosen for each instance, are at most 1.15 in geometric mean "
-    "and never above 2. The oracle is no rule that a user could run, and is left out.", "leaderboard.png",
-)  # fmt: skip
+    "and never above 2. The oracle is no rule that a user could run, and is left out.",
+    "leaderboard.png",
+)
 def default(runs: Tables) -> Finding:
     name = RULES[PRESETS["safe"].algorithm].label
     rows = runs["suite"].query("declined == '' and algorithm != 'Oracle'")

@@ -9,7 +9,10 @@ def leaderboard(table: pd.DataFrame) -> Figure:
     overall = table[table.instance == table.instance[0]].sort_values("estimate")
     cells = table.drop(overall.index).set_index(["instance", "algorithm"])
     instances, places = cells.index.unique("instance"), range(len(overall))
-    title = f"Pulls over the oracle allocation's ({table.stopping[0]} stopping rule, δ = {table.delta[0]:g})"
+    title = (
+        f"Pulls over the oracle allocation's ({table.stopping[0]} stopping rule, δ = "
+        f"{table.delta[0]:g})"
+    )
     figure, _ = canvas(title, 0)
     figure.set_figheight(4.6 + 0.28 * len(instances))
     top, grid = figure.subplots(2, sharex=True, height_ratios=[8, len(instances)])

@@ -9,7 +9,7 @@ OVERALL = "geometric mean of the suite"
 
 
 def _ratio(rows: pd.DataFrame) -> dict[str, Any]:
-    """The geometric mean over instances of a ratio of means, with a paired delta-method interval."""
+    """A ratio of means, geometrically averaged over instances, with a delta-method interval."""
     row = {"runs": len(rows), "capped": rows.capped.sum(), "wrong": rows.wrong.sum()}
     if (declined := rows.declined.max()) or not rows.oracle.all():
         return row | {"runs": 0, "declined": declined or "The oracle has no runs to compare with."}

@@ -6,10 +6,13 @@ FIGURE = "lower_bounds.png"
 
 
 @claim(
-    THEORY, "Lemma 2.2", "Finding the one non-zero arm among k takes exactly (k + 1)/2 queries.",
+    THEORY,
+    "Lemma 2.2",
+    "Finding the one non-zero arm among k takes exactly (k + 1)/2 queries.",
     "Every search succeeds, and the 99.9% interval of the mean holds the value at each k. "
-    "Corrected: (k + 1)/2 - 1/k, since the last arm needs no query.", FIGURE,
-)  # fmt: skip
+    "Corrected: (k + 1)/2 - 1/k, since the last arm needs no query.",
+    FIGURE,
+)
 def search(runs: Tables) -> Finding:
     cells, found = (
         dict(list(runs["haystacks"].groupby("arms").queries)),
@@ -23,9 +26,12 @@ def search(runs: Tables) -> Finding:
 
 
 @claim(
-    THEORY, "Lemma 3.1", "There are k unit vectors with inner products within √(8 log k / d).",
-    "At each d, a random draw meets the bound, and so does each code.", FIGURE,
-)  # fmt: skip
+    THEORY,
+    "Lemma 3.1",
+    "There are k unit vectors with inner products within √(8 log k / d).",
+    "At each d, a random draw meets the bound, and so does each code.",
+    FIGURE,
+)
 def coherence(runs: Tables) -> Finding:
     random, codes = (runs[t].coherence / lemma_coherence(runs[t]) for t in ("random", "codes"))
     measured = (
@@ -38,23 +44,30 @@ def coherence(runs: Tables) -> Finding:
 
 
 @claim(
-    THEORY, "Corollary 3.3", "Some features force exp((d - 1)(ε/δ)²/8)/2 queries at tolerance δ.",
-    "Each code's exact coherence certifies at least that many.", FIGURE,
-)  # fmt: skip
+    THEORY,
+    "Corollary 3.3",
+    "Some features force exp((d - 1)(ε/δ)²/8)/2 queries at tolerance δ.",
+    "Each code's exact coherence certifies at least that many.",
+    FIGURE,
+)
 def exponential(runs: Tables) -> Finding:
     codes = certified(runs["codes"])
     measured = (
         f"The codes certify {codes.queries.min():.0f} to {codes.queries.max():.2g} queries. The "
-        f"corollary asks for at most {codes.corollary.max():.1f}, so at these sizes it says nothing."
+        f"corollary asks for at most {codes.corollary.max():.1f}, so at these sizes it says "
+        "nothing."
     )
     return Finding(measured, (codes.queries >= codes.corollary).all())
 
 
 @claim(
-    THEORY, "Theorem F.1", "Some features force regret ε min(n, (k - 1)/2) √((d - 1)/(8 log k)).",
+    THEORY,
+    "Theorem F.1",
+    "Some features force regret ε min(n, (k - 1)/2) √((d - 1)/(8 log k)).",
     "On a Kerdock needle, Algorithm 1 and noiseless search (which no algorithm beats on average) "
-    "both lose at least that at every n.", FIGURE,
-)  # fmt: skip
+    "both lose at least that at every n.",
+    FIGURE,
+)
 def regret(runs: Tables) -> Finding:
     means = with_bounds(runs["needles"]).groupby("horizon").mean()
     least = (means[["search", "elimination"]].min(axis=1) / means.theorem).min()

@@ -25,7 +25,10 @@ def adversarial_cases(runs: pd.DataFrame) -> pd.DataFrame:
         )
         for key, cell in runs.groupby(["instance", "preset"], sort=False)
     ]
-    columns = "instance preset runs wrong capped error_rate error_low error_high pulls pulls_low pulls_high"
+    columns = (
+        "instance preset runs wrong capped error_rate error_low error_high pulls pulls_low "
+        "pulls_high"
+    )
     return pd.DataFrame(rows, columns=columns.split())
 
 

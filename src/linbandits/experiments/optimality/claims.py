@@ -26,9 +26,12 @@ def _optimal(cells: dict[str, pd.DataFrame]) -> Finding:
 
 
 @claim(
-    SLIDES, "Lower bound", "No δ-correct algorithm needs fewer than T* log(1/δ) pulls as δ falls.",
-    "At δ ≤ 1e-50, no algorithm's 99.9% interval lies below it, for any question.", FIGURE,
-)  # fmt: skip
+    SLIDES,
+    "Lower bound",
+    "No δ-correct algorithm needs fewer than T* log(1/δ) pulls as δ falls.",
+    "At δ ≤ 1e-50, no algorithm's 99.9% interval lies below it, for any question.",
+    FIGURE,
+)
 def lower_bound(runs: Tables) -> Finding:
     cells = _limit(runs).groupby(["algorithm", "preset", "question"]).ratio
     least = min((ratios for _, ratios in cells), key=pd.Series.mean)
@@ -69,9 +72,12 @@ def questions(runs: Tables) -> Finding:
 
 
 @claim(
-    SLIDES, "Saddle-point property", "The games' shares of pulls approach the optimal weights.",
-    "At δ ≤ 1e-50 the mean total variation between them is below 0.1.", FIGURE,
-)  # fmt: skip
+    SLIDES,
+    "Saddle-point property",
+    "The games' shares of pulls approach the optimal weights.",
+    "At δ ≤ 1e-50 the mean total variation between them is below 0.1.",
+    FIGURE,
+)
 def shares(runs: Tables) -> Finding:
     cells = {g: _limit(runs, algorithm=g, preset="paper", question="best-arm") for g in _GAMES}
     distances = {game: mean_interval(rows.distance) for game, rows in cells.items()}
@@ -80,9 +86,12 @@ def shares(runs: Tables) -> Finding:
 
 
 @claim(
-    SLIDES, "Algorithms as stated", "With the proved threshold, both are δ-correct and optimal in the limit.",
-    "No run is wrong or capped, and pulls over T* log(1/δ) fall at every step of δ.", FIGURE,
-)  # fmt: skip
+    SLIDES,
+    "Algorithms as stated",
+    "With the proved threshold, both are δ-correct and optimal in the limit.",
+    "No run is wrong or capped, and pulls over T* log(1/δ) fall at every step of δ.",
+    FIGURE,
+)
 def stated(runs: Tables) -> Finding:
     rows = select(against_optimum(runs), preset="stated")
     means = rows.pivot_table("ratio", "digits", "algorithm")

@@ -27,7 +27,8 @@ class Settings(Section):
     dimension: Size = 256
     benign_dimension: Size = 16
     states: Annotated[Count, Field(ge=4, le=10**5)] = 1024  # of the benign family
-    runs: Runs = 3
+    runs: Runs = 2  # of the adversarial families, which hardly vary
+    benign_runs: Runs = 3  # each on a new draw of the family
     proof_dimension: Annotated[Size, Field(le=256)] = 64  # for the steps of the proof
     proof_gamma: Fraction = 0.9
 
@@ -41,25 +42,21 @@ class Settings(Section):
 
 def jobs(settings: Settings, shared: Shared) -> Iterator[Job]:
     def tasks(cells: list[tuple[str, int, float]]) -> Instances:
-        return Instances(
-            "tasks", {"cells": cells, **settings.model_dump(include={"epsilon", "states"})}
-        )
+        return Instances("tasks", {"cells": cells, "epsilon": settings.epsilon})
 
-    sizes = {
-        "chain": settings.dimension,
-        "fixed": settings.dimension,
-        "benign": settings.benign_dimension,
-    }
-    sweeps = {
-        "dimensions": [
-            (f, d, settings.gamma) for f in ("chain", "benign") for d in settings.dimensions
-        ],
-        "horizons": [(f, d, gamma) for f, d in sizes.items() for gamma in settings.gammas],
-    }
-    for table, cells in sweeps.items():
-        yield Job(table, "losses", {"alpha": settings.alpha}, tasks(cells), settings.runs, 30)
+    alpha, wide, small = {"alpha": settings.alpha}, settings.dimension, settings.benign_dimension
+    by_dimension = [(dimension, settings.gamma) for dimension in settings.dimensions]
+    by_gamma = {size: [(size, gamma) for gamma in settings.gammas] for size in (wide, small)}
+    for table, families, hard, benign in (
+        ("dimensions", ["chain"], by_dimension, by_dimension),
+        ("horizons", ["chain", "fixed"], by_gamma[wide], by_gamma[small]),
+    ):
+        cells = [(family, *cell) for family in families for cell in hard]
+        yield Job(table, "losses", alpha, tasks(cells), settings.runs, 30)
+        arguments = settings.model_dump(include={"alpha", "epsilon", "states"}) | {"cells": benign}
+        yield Job(table, "benign_losses", arguments, None, settings.benign_runs, 30, "benign")
     cells = [(f, settings.proof_dimension, settings.proof_gamma) for f in ("chain", "cycle")]
-    yield Job("proof", "proof_steps", {"alpha": settings.alpha}, tasks(cells), 2)
+    yield Job("proof", "proof_steps", alpha, tasks(cells), 2)
 
 
 def outputs(settings: Settings, shared: Shared) -> Outputs:

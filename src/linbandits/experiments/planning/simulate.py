@@ -15,10 +15,8 @@ Rows = Iterator[dict[str, Any]]
 Tasks = list[tuple[str, mdps.Task]]
 
 
-def tasks(seeds: Seeds, cells: list[Any], epsilon: float, states: int) -> Tasks:
+def tasks(seeds: Seeds, cells: list[Any], epsilon: float) -> Tasks:
     def task(family: str, dimension: int, gamma: float) -> mdps.Task:
-        if family == "benign":
-            return mdps.benign(dimension, gamma, epsilon, states, seeds.one(dimension, states))
         if family == "chain":
             return mdps.chain(dimension, gamma, epsilon)
         return mdps.two_rungs(dimension, gamma, epsilon, cycle=family == "cycle")
@@ -34,10 +32,11 @@ def _plans(
         if family != "benign" and (estimator.core // 2).min() < states - dimension:
             raise RuntimeError("the design left the anchor states, so the instance is not hard")
         budget = theorem_budget(task.epsilon, task.gamma, dimension, len(estimator.core), alpha)
+        bound = loss_bound(task.epsilon, task.gamma, dimension, budget.iterations)
         cell = {
             "family": family, "dimension": dimension, "gamma": task.gamma, "alpha": alpha,
             "samples": budget.samples(len(estimator.core)),
-            "bound": loss_bound(task.epsilon, task.gamma, dimension, budget.iterations) / task.epsilon,
+            "bound": bound / task.epsilon,
         }  # fmt: skip
         for run, rng in seeds.each(family, dimension, task.gamma):
             rollouts = CountRollouts(task.model)
@@ -50,6 +49,15 @@ def losses(instances: Tasks, seeds: Seeds, alpha: float) -> Rows:
         optimal = exact.optimal_values(task.model, task.gamma)
         loss = exact.loss(task.model, iterates[-1].greedy, task.gamma, optimal)
         yield cell | {"loss": loss / task.epsilon, "predicted": task.prediction / task.epsilon}
+
+
+def benign_losses(
+    _: None, seeds: Seeds, cells: list[Any], alpha: float, epsilon: float, states: int
+) -> Rows:
+    for dimension, gamma in cells:
+        for run, rng in seeds.each("benign draws", dimension):
+            task = mdps.benign(dimension, gamma, epsilon, states, rng)
+            yield from losses([("benign", task)], seeds._replace(runs=range(run, run + 1)), alpha)
 
 
 def _operator(task: mdps.Task, policy: Indices) -> Matrix:

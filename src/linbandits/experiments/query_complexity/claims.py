@@ -8,19 +8,25 @@ FIGURE = "query_complexity.png"
 
 
 @claim(
-    THEORY, "Definition 2.1", "A max-sound learner always returns an arm within the tolerance.",
-    "Our learner does so in every run, on needles, controls and peaks.", FIGURE,
-)  # fmt: skip
+    THEORY,
+    "Definition 2.1",
+    "A max-sound learner always returns an arm within the tolerance.",
+    "Our learner does so in every run, on needles, controls and peaks.",
+    FIGURE,
+)
 def soundness(runs: Tables) -> Finding:
     sound = runs["queries"].sound
     return Finding(f"{sound.sum():,} of {len(sound):,} runs were sound.", sound.all())
 
 
 @claim(
-    THEORY, "Proposition 3.2", "Some features force (k + 1)/2 queries on any max-sound learner.",
+    THEORY,
+    "Proposition 3.2",
+    "Some features force (k + 1)/2 queries on any max-sound learner.",
     "Left of the cliff, at each d, runs are sound and the 99.9% interval of the mean queries on a "
-    "needle reaches (k + 1)/2. Kerdock features stand in for Lemma 3.1's.", FIGURE,
-)  # fmt: skip
+    "needle reaches (k + 1)/2. Kerdock features stand in for Lemma 3.1's.",
+    FIGURE,
+)
 def needles(runs: Tables) -> Finding:
     cells = select(runs["queries"], family="needle")
     left = cells[cells.tolerance < 1 + 1 / np.sqrt(cells.dimension)]
@@ -33,10 +39,12 @@ def needles(runs: Tables) -> Finding:
 
 
 @claim(
-    THEORY, "Proposition 4.2",
+    THEORY,
+    "Proposition 4.2",
     "With a tolerance above 2ε(1 + √(2d)), 4d log log d + 16 queries find a good arm.",
-    "Every run with such a tolerance is sound, and within that many queries.", FIGURE,
-)  # fmt: skip
+    "Every run with such a tolerance is sound, and within that many queries.",
+    FIGURE,
+)
 def few_queries(runs: Tables) -> Finding:
     cells = runs["queries"]
     right = cells[cells.tolerance > 2 * (np.sqrt(2) + 1 / np.sqrt(cells.dimension))]
@@ -48,13 +56,19 @@ def few_queries(runs: Tables) -> Finding:
 
 
 @claim(
-    THEORY, "Proposition 4.5", "Least squares on a core set errs by at most ε + (ε + β)√(2d).",
-    "The worst errors and noise for each design stay within the bound, at β = 0 and β > 0.", FIGURE,
-)  # fmt: skip
+    THEORY,
+    "Proposition 4.5",
+    "Least squares on a core set errs by at most ε + (ε + β)√(2d).",
+    "The worst errors and noise for each design stay within the bound, at β = 0 and β > 0.",
+    FIGURE,
+)
 def amplification(runs: Tables) -> Finding:
     errors = runs["errors"]
     root = np.sqrt(2 * errors.dimension)
     quiet = (errors.adversarial / (1 + root)).max()
     noisy = (errors.noisy / (1 + (1 + errors.beta) * root)).max()
-    measured = f"The error reaches {quiet:.0%} of the bound at β = 0, and {noisy:.0%} at β = {errors.beta[0]:g}ε."
+    measured = (
+        f"The error reaches {quiet:.0%} of the bound at β = 0, and {noisy:.0%} at β = "
+        f"{errors.beta[0]:g}ε."
+    )
     return Finding(measured, max(quiet, noisy) <= 1)

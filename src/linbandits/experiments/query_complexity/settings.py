@@ -15,20 +15,7 @@ from linbandits.experiments.common.schema import (
 
 class Settings(Section):
     kerdock_dimensions: Some[KerdockDimension] = [16, 64, 256]
-    tolerances: Some[Positive] = [
-        0.5,
-        0.7,
-        0.9,
-        1,
-        1.05,
-        1.1,
-        1.2,
-        1.3,
-        1.6,
-        2,
-        2.6,
-        3.4,
-    ]  # over ε√d
+    tolerances: Some[Positive] = [0.5, 0.9, 1, 1.05, 1.1, 1.2, 1.3, 1.6, 2.2, 3.4]  # over ε√d
     runs: Runs = 200  # a tenth as many at d = 256
     error_dimensions: Some[Dimension] = [4, 16, 36, 64, 144, 256]
     error_runs: Runs = 3
@@ -43,8 +30,8 @@ def jobs(settings: Settings, shared: Shared) -> Iterator[Job]:
         )
         runs, arguments = max(settings.runs // fewer, 2), {"tolerances": settings.tolerances}
         yield Job("queries", "search", arguments, features, runs, 4000 // fewer, f"d{dimension}")
-    arguments = {"dimensions": settings.error_dimensions, "beta": settings.beta}
-    yield Job("errors", "worst_errors", arguments, runs=settings.error_runs, most=60)
+    sizes = {"dimensions": settings.error_dimensions, "beta": settings.beta}
+    yield Job("errors", "worst_errors", sizes, runs=settings.error_runs, most=60)
 
 
 def outputs(settings: Settings, shared: Shared) -> Outputs:

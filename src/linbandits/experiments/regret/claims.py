@@ -14,10 +14,13 @@ FIGURE = "regret_vs_n.png"
 
 
 @claim(
-    THEORY, "Proposition 5.1", "Regret is at most C[√(dn log nk) + εn√d log n].",
+    THEORY,
+    "Proposition 5.1",
+    "Regret is at most C[√(dn log nk) + εn√d log n].",
     "The mean regret never needs C above 28, which the proof's sums give, and the final slope is "
-    "within 5% of the instance's closed form, of order ε√d.", FIGURE,
-)  # fmt: skip
+    "within 5% of the instance's closed form, of order ε√d.",
+    FIGURE,
+)
 def bound(runs: Tables) -> Finding:
     means = runs["curves"].groupby(["epsilon", "rounds"], as_index=False).mean()
     n, d = means.rounds, means.dimension
@@ -35,19 +38,25 @@ def bound(runs: Tables) -> Finding:
 
 
 @claim(
-    THEORY, "Algorithm 1", "Phased elimination has √n regret when the model is exact.",
+    THEORY,
+    "Algorithm 1",
+    "Phased elimination has √n regret when the model is exact.",
     "At ε = 0 the log-log slope past n = 1e8 is 0.45 to 0.55. Corrected: step 7 goes to step 2. "
-    "As printed it goes to step 1, which forgets all that was learnt, so that is never run.", FIGURE,
-)  # fmt: skip
+    "As printed it goes to step 1, which forgets all that was learnt, so that is never run.",
+    FIGURE,
+)
 def algorithm(runs: Tables) -> Finding:
     late = growth(select(runs["curves"], epsilon=0).query("rounds >= 1e8"), "rounds", "regret")
     return Finding(f"Slope {late:.3f}.", False, 0.45 <= late <= 0.55)
 
 
 @claim(
-    THEORY, "Remark 5.2", "When the active arms stop spanning, one can work in their span.",
-    "Runs that end in a smaller span have a design with g at most twice its rank.", FIGURE,
-)  # fmt: skip
+    THEORY,
+    "Remark 5.2",
+    "When the active arms stop spanning, one can work in their span.",
+    "Runs that end in a smaller span have a design with g at most twice its rank.",
+    FIGURE,
+)
 def smaller_span(runs: Tables) -> Finding:
     smaller = runs["slopes"].query("0 < rank < dimension")
     if smaller.empty:
@@ -57,13 +66,17 @@ def smaller_span(runs: Tables) -> Finding:
 
 
 @claim(
-    THEORY, "Remark D.1", "With ε known, a wider test keeps the best arm with high probability.",
-    "It is kept in every run. (The printed δ is read as α.)", FIGURE,
-)  # fmt: skip
+    THEORY,
+    "Remark D.1",
+    "With ε known, a wider test keeps the best arm with high probability.",
+    "It is kept in every run. (The printed δ is read as α.)",
+    FIGURE,
+)
 def known_error(runs: Tables) -> Finding:
     known, plain = (select(runs["slopes"], case=case) for case in ("known", "adversarial"))
     measured = (
-        f"Kept in {known.kept_best.sum()} of {len(known)} runs, against {plain.kept_best.sum()} for "
+        f"Kept in {known.kept_best.sum()} of {len(known)} runs, against {plain.kept_best.sum()} "
+        "for "
         f"Algorithm 1. Yet the final slope is {known.slope.mean() / plain.slope.mean():.1f} times "
         "Algorithm 1's, since elimination stops at a width of 4ε√d."
     )

@@ -60,6 +60,6 @@ def final_slopes(instances: list[Matrix], seeds: Seeds, epsilon: float, horizon:
                     "case": case, "dimension": dimension, "run": run,
                     "slope": np.diff(rewards.regret)[-1] / np.diff(rewards.rounds)[-1] / epsilon,
                     "predicted": ladder_loss(dimension), "rank": learner.span.rank,
-                    "g": leverages(learner.span, learner.weights).max() if learner.span.rank else 0.0,
+                    "g": leverages(learner.span, learner.weights).max(),
                     "kept_best": means[learner.active].max() == means.max(),
                 }  # fmt: skip

@@ -27,7 +27,7 @@ def jobs(settings: Settings, shared: Shared) -> Iterator[Job]:
 def outputs(settings: Settings, shared: Shared) -> Outputs:
     caption = (
         "Left: on the benign family, the loss falls with the number of samples down to a few ε, "
-        "and hardly depends on the number of states. Right: plain rollouts on Gymnasium's "
+        "and rises only mildly with the number of states. Right: plain rollouts on Gymnasium's "
         "FrozenLake approach the values that value iteration finds."
     )
     return Outputs({"planning_samples": caption})

@@ -4,7 +4,7 @@ from typing import Any
 from linbandits.experiments.common.seeds import Seeds
 from linbandits.instances import mdps
 from linbandits.planning import exact
-from linbandits.planning.budget import Budget, theorem_budget
+from linbandits.planning.budget import Budget, loss_bound, theorem_budget
 from linbandits.planning.iteration import core_estimator, iterate_policies
 from linbandits.planning.simulator import SimulatorRollouts, ToyText
 from linbandits.planning.tabular import CountRollouts
@@ -14,7 +14,8 @@ _DIMENSION, _EPSILON, _ITERATIONS = 8, 5e-4, 5
 
 
 def budgets(_: None, seeds: Seeds, states: list[int], rollouts: list[int], gamma: float) -> Rows:
-    length = theorem_budget(_EPSILON, gamma, _DIMENSION, _DIMENSION, 0.05).length
+    iterations, _rollouts, length = theorem_budget(_EPSILON, gamma, _DIMENSION, _DIMENSION, 0.05)
+    bound = loss_bound(_EPSILON, gamma, _DIMENSION, iterations) / _EPSILON
     for size in states:
         for run, rng in seeds.each("budgets"):
             task = mdps.benign(_DIMENSION, gamma, _EPSILON, size, rng)
@@ -23,11 +24,11 @@ def budgets(_: None, seeds: Seeds, states: list[int], rollouts: list[int], gamma
                 exact.optimal_values(task.model, gamma),
             )
             for budget in (Budget(_ITERATIONS, number, length) for number in rollouts):
-                *_, last = iterate_policies(
+                *_earlier, last = iterate_policies(
                     estimator, CountRollouts(task.model), task.start, budget, gamma, rng
                 )
                 yield {
-                    "states": size, "run": run, "rollouts": budget.rollouts,
+                    "states": size, "run": run, "rollouts": budget.rollouts, "bound": bound,
                     "samples": budget.samples(len(estimator.core)),
                     "loss": exact.loss(task.model, last.greedy, gamma, optimal) / _EPSILON,
                 }  # fmt: skip
@@ -42,7 +43,7 @@ def lake(_: None, seeds: Seeds, rollouts: list[int], gamma: float) -> Rows:
         budget = Budget(_ITERATIONS, number, round(4 / (1 - gamma)))
         for run, rng in seeds.each("lake", number):
             simulator = SimulatorRollouts(ToyText(gymnasium.make("FrozenLake-v1")))
-            *_, last = iterate_policies(estimator, simulator, task.start, budget, gamma, rng)
+            *_earlier, last = iterate_policies(estimator, simulator, task.start, budget, gamma, rng)
             yield {
                 "rollouts": number, "run": run, "samples": simulator.samples,
                 "loss": exact.loss(task.model, last.greedy, gamma, optimal),

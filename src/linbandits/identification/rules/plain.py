@@ -41,10 +41,12 @@ def _frozen(array: Matrix) -> Matrix:
 
 class Plain:
     def __init__(
-        self, source: Callable[..., Any], problem: Problem, question: Any, rng: np.random.Generator
+        self, source: Any, problem: Problem, question: Any, rng: np.random.Generator
     ) -> None:
         self.name = getattr(source, "__name__", repr(source))
-        self.step = source().choose if inspect.isclass(source) else source
+        self.step = getattr(source(), "choose", None) if inspect.isclass(source) else source
+        if not self.step:
+            raise InputError(f"the class {self.name} needs a method choose(seen)")
         self.problem, self.rng = problem, rng
 
     def choose(self, question: Any, answer: int, fit: Fit) -> int:

@@ -1,0 +1,57 @@
+from pathlib import Path
+
+import pytest
+import yaml
+
+from linbandits import InputError
+from linbandits.experiments.common.config import validated
+from linbandits.experiments.common.plan import Plan
+
+WORKFLOW = Path(__file__).parents[2] / "workflow"
+
+
+def overlay(name):
+    return yaml.safe_load((WORKFLOW / f"{name}.yaml").read_bytes())
+
+
+def test_the_config_file_lists_the_defaults():
+    assert validated(overlay("config")) == validated({})
+
+
+@pytest.mark.parametrize(
+    ("values", "message"),
+    [
+        ({"identification": {"delta": 2}}, "identification.delta"),
+        ({"identification": {"deltas": [0.1, 0]}}, "identification.deltas.1"),
+        ({"identification": {"algorithms": ["lingam"]}}, "identification.algorithms.0"),
+        ({"planning": {"gamma": 1}}, "planning.gamma"),
+        ({"planning": {"epsilon": 0.1}}, "planning: epsilon = 0.1 is too large"),
+        ({"regret": {"run": 5}}, "regret.run is not a known key. Did you mean runs"),
+        ({"sead": 1}, "Did you mean seed"),
+        ({"format": 2}, "format"),
+        ({"own_algorithms": {"mine": {"file": "absent.py"}}}, "own_algorithms.mine.file"),
+    ],
+)
+def test_a_bad_config_names_its_key(values, message):
+    with pytest.raises(InputError, match=message):
+        validated(values)
+
+
+def test_numbers_that_arrive_as_text_are_the_same_settings():
+    assert (
+        Plan({"regret": {"runs": "10", "horizon": "1e14", "slope_epsilon": "1e-3"}}, {}).figures
+        == "figures"
+    )
+    assert Plan({"regret": {"runs": 11}}, {}).figures == "figures-custom"
+
+
+def test_the_large_config_has_a_hundred_times_the_runs():
+    large, usual = validated(overlay("large")).model_dump(), validated({}).model_dump()
+    sections = {name: keys for name, keys in usual.items() if isinstance(keys, dict)}
+    ratios = {
+        large[name][key] / runs
+        for name, keys in sections.items()
+        for key, runs in keys.items()
+        if key.endswith("runs")
+    }
+    assert ratios == {100}

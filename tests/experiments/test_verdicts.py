@@ -1,0 +1,125 @@
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import yaml
+from scipy import stats
+
+from linbandits.design import kiefer_wolfowitz
+from linbandits.experiments.common import running
+from linbandits.experiments.common.estimates import mean_interval, pulls_interval, rate_interval
+from linbandits.experiments.common.plan import Plan
+from linbandits.experiments.common.reporting import summaries
+from linbandits.experiments.common.verdicts import THEORY, Claim
+from linbandits.experiments.registry import EXPERIMENTS, load
+from linbandits.identification.registry import RULES
+from linbandits.planning import iteration
+from linbandits.regret import elimination, linucb
+
+QUICK = yaml.safe_load((Path(__file__).parents[2] / "workflow/quick.yaml").read_bytes())
+
+
+def verdict(experiment, statement):
+    """From the quick settings, without Snakemake or its cache."""
+    plan, chunks = Plan(QUICK | {"results": "nowhere"}, {}), []
+    for file in plan.runs[experiment]:
+        name, first, end = re.search(r"runs/(.*)\.(\d+)-(\d+)", file).groups()
+        job = json.loads(plan.steps[name].settings)
+        instances = running.build(job["instances"]) if "instances" in job else None
+        chunks.append(
+            (
+                job["table"],
+                running.simulate(job, instances, range(int(first), int(end))).to_pandas(),
+            )
+        )
+    return summaries(experiment, chunks)["claims"].set_index("statement").verdict[statement]
+
+
+def lopsided(arms):
+    design = kiefer_wolfowitz.core_set(arms)
+    design.weights[:] = np.where(np.arange(len(arms)) < arms.shape[1], 1 / arms.shape[1], 0)
+    return design
+
+
+def choose_worst(estimator, rollouts, *rest):
+    return (
+        i._replace(greedy=i.values.argmin(axis=1))
+        for i in iteration.iterate_policies(estimator, rollouts, *rest)
+    )
+
+
+@pytest.mark.parametrize(
+    ("experiment", "statement", "module", "name", "broken"),
+    [
+        ("query_complexity", "Definition 2.1", None, "certify_good_arm", lambda *_: 0),
+        ("query_complexity", "Proposition 4.5", None, "core_set", lopsided),
+        (
+            "lower_bounds",
+            "Lemma 2.2",
+            None,
+            "search_needle",
+            lambda oracle, *_: int(oracle.query(0)),
+        ),
+        (
+            "regret",
+            "Algorithm 1",
+            elimination,
+            "surviving_arms",
+            lambda estimates, *_: estimates == estimates,
+        ),
+        (
+            "regret",
+            "Remark D.1",
+            elimination,
+            "surviving_arms",
+            lambda estimates, *_: estimates == estimates.max(),
+        ),
+        ("linucb", "Appendix E, counter-example", linucb, "radius", lambda *_: 1e3),
+        ("planning", "Lemma 6.3", None, "iterate_policies", choose_worst),
+    ],
+)
+def test_a_broken_algorithm_turns_its_verdict(
+    monkeypatch, experiment, statement, module, name, broken
+):
+    assert verdict(experiment, statement).startswith("holds")
+    monkeypatch.setattr(module or load(experiment, "simulate"), name, broken)
+    assert verdict(experiment, statement) == "does not hold"
+
+
+def test_a_lingame_that_samples_uniformly_is_not_optimal(monkeypatch):
+    assert verdict("optimality", "Asymptotic optimality of LinGame") == "holds"
+    monkeypatch.setitem(RULES, "lingame", RULES["lingame"]._replace(start=RULES["uniform"].start))
+    assert verdict("optimality", "Asymptotic optimality of LinGame") == "does not hold"
+
+
+def test_each_numbered_statement_has_one_row():
+    claims = [
+        c for e in EXPERIMENTS for c in vars(load(e, "claims")).values() if isinstance(c, Claim)
+    ]
+    names = [claim.statement for claim in claims if claim.paper == THEORY]
+    numbered = {
+        "Definition": "2.1", "Assumption": "4.1", "Lemma": "2.2 3.1 6.2 6.3", "Corollary": "3.3",
+        "Proposition": "3.2 4.2 4.5 4.6 5.1", "Theorem": "4.3 4.4 6.1 E.1 F.1",
+        "Remark": "5.2 D.1 E.2", "Algorithm": "1 2",
+    }  # fmt: skip
+    assert {
+        names.count(f"{kind} {n}") for kind, numbers in numbered.items() for n in numbers.split()
+    } == {1}
+
+
+@pytest.mark.parametrize("hits", [0, 3, 20])
+def test_intervals_equal_scipys(hits):
+    events, values = np.arange(20) < hits, np.arange(20.0) ** (1 + hits / 10)
+    assert rate_interval(events)[1:] == pytest.approx(
+        tuple(stats.binomtest(hits, 20).proportion_ci())
+    )
+    assert mean_interval(values)[1:] == pytest.approx(
+        tuple(stats.ttest_1samp(values, 0).confidence_interval())
+    )
+
+
+def test_a_capped_run_leaves_the_mean_without_an_upper_limit():
+    assert pulls_interval(pd.DataFrame({"samples": [5, 9], "capped": [False, True]}))[2] == np.inf

@@ -1,0 +1,50 @@
+import cvxpy as cp
+import numpy as np
+import pytest
+
+from linbandits.checks import Declined
+from linbandits.compiled.matrices import padded, zeros
+from linbandits.identification.learner import Learner, Setup
+from linbandits.identification.problem import Options
+
+
+def alternatives(question, values, estimates, level):
+    """Convex sets whose union is where the estimates' answer is wrong."""
+    arms, best = range(len(estimates)), estimates.argmax()
+    if question == "best-arm":
+        return [[values[k] >= values[best]] for k in arms if k != best]
+    if question == "any-below" and estimates.min() < level:
+        return [[values >= level]]
+    return [[values[k] <= level if estimates[k] > level else values[k] >= level] for k in arms]
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    "options",
+    [
+        Options(preset="paper"),
+        Options(preset="stated", norm_bound=0.5, ridge=1),
+        Options(preset="paper", question="any-below", level=-5),
+        Options(preset="paper", question="any-below", level=1.2),
+        Options(preset="paper", question="which-above", level=0.9),
+    ],
+)
+def test_the_closest_alternative_equals_a_convex_solvers(options, seed):
+    rng = np.random.default_rng(seed)
+    arms, weights = np.insert(rng.standard_normal((6, 2)), 0, 1, axis=1), rng.dirichlet(np.ones(6))
+    learner = Learner(Setup(arms, options, "lingame"), rng)
+    learner.absorb(np.full(6, 100.0), 100 * arms @ [1, 0.5, -0.3])
+    estimates, theta = learner.fit.means[:6], cp.Variable(3)
+    distance = cp.Minimize(weights @ (arms @ theta - estimates) ** 2 / 2)
+    ball = [cp.norm(theta) <= options.norm_bound] if options.norm_bound else []
+    sets = alternatives(options.question, arms @ theta, estimates, options.level)
+    least = min(cp.Problem(distance, limits + ball).solve(cp.CLARABEL) for limits in sets)
+    found = learner.question.closest(
+        learner.answer, learner.fit, padded(weights), 1.0, shift := zeros(6)
+    )
+    assert [found, weights @ shift[:6] ** 2 / 2] == pytest.approx([least] * 2, rel=1e-4)
+
+
+def test_a_rule_that_cannot_serve_a_question_says_why():
+    with pytest.raises(Declined, match=r"LinGapE declines: .* only best-arm"):
+        Setup(np.eye(2), Options(preset="paper", question="any-below"), "lingape")

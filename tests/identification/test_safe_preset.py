@@ -1,0 +1,115 @@
+import math
+
+import numpy as np
+import pytest
+
+from linbandits import check_rule
+from linbandits.identification.intervals import mean_intervals
+from linbandits.identification.learner import Learner, Setup
+from linbandits.identification.problem import Options
+from linbandits.identification.registry import RULES
+from linbandits.identification.trial import trials
+from linbandits.instances.best_arm import sphere, three_arms
+
+
+def runs(arms, means, options, number=20, cap=10**6, batch=1):
+    return list(
+        trials(
+            Setup(arms, options, None), means, np.random.default_rng(0).spawn(number), cap, batch
+        )
+    )
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_every_rule_conforms(rule):
+    assert len(check_rule(rule)) >= 13
+
+
+def may_stop(problem, leader, counts, sums):
+    """The test of docs/guarantees.md, in the features' own coordinates, at every rung."""
+    arms, delta, count = problem.features, problem.delta, problem.count
+    gram, prior = arms.T * counts @ arms, arms.T * problem.reference @ arms
+    estimate, ladder = np.linalg.solve(gram, arms.T @ sums), 4.0 ** np.arange(-2, 14)
+    growth = np.linalg.eigvals(np.linalg.solve(prior, gram)).real
+    levels = np.log1p(growth / ladder[:, None]).sum(axis=1) / 2 + math.log(32 / delta)
+    for rival in set(range(count)) - {leader}:
+        y, contrast = arms[leader] - arms[rival], np.eye(count)[leader] - np.eye(count)[rival]
+        solved = np.linalg.solve(gram, y)
+        bias = problem.epsilon * np.abs(counts * (arms @ solved) - contrast).sum()
+        bound = (
+            y @ estimate
+            - bias
+            - np.sqrt(2 * levels * (y @ solved + ladder * (solved @ prior @ solved))).min()
+        )
+        m, n = counts[[leader, rival]]
+        if m and n:
+            level = np.log((1 + m / ladder) * (1 + n / ladder)) / 2 + math.log(
+                32 * (count - 1) / delta
+            )
+            width = np.sqrt(2 * level * (1 / m + 1 / n + ladder * (1 / m**2 + 1 / n**2))).min()
+            bound = max(bound, sums[leader] / m - sums[rival] / n - width)
+        if bound <= -problem.tolerance:
+            return False
+    return True
+
+
+@pytest.mark.parametrize(("epsilon", "tolerance"), [(0, 0), (0, 0.2), (0.05, 0), (0.5, 0.1)])
+@pytest.mark.parametrize("seed", range(3))
+def test_it_stops_only_when_the_proved_test_allows_and_soon_after(epsilon, tolerance, seed):
+    rng = np.random.default_rng(seed)
+    arms, means = sphere(4, 7, rng=rng)
+    means *= 0.6 / np.diff(np.sort(means))[-1]
+    learner, allowed = (
+        Learner(Setup(arms, Options(epsilon=epsilon, tolerance=tolerance), None), rng),
+        [],
+    )
+    while not learner.stops():
+        arm = learner.ask()
+        learner.tell(arm, rng.normal(means[arm]))
+        allowed.append(
+            learner.pulls >= 4
+            and may_stop(learner.problem, learner.answer, learner.counts, learner.fit.sums[:7])
+        )
+    assert allowed[-1]
+    assert sum(allowed) <= 1 + 0.05 * len(allowed)  # The direct bound tries one rung, not all.
+
+
+@pytest.mark.parametrize("epsilon", [0, 0.02])
+def test_coordinates_and_units_change_no_run(epsilon):
+    rng = np.random.default_rng(1)
+    arms, means = sphere(4, 9, rng=rng)
+    plain = runs(arms, means, Options(epsilon=epsilon, tolerance=0.1))
+    changed = arms @ rng.standard_normal((4, 6)) * 10.0 ** rng.integers(-6, 7, 6)
+    other = runs(changed, 1000 * means, Options(sigma=1000, epsilon=1000 * epsilon, tolerance=100))
+    assert [run.counts.tolist() for run in plain] == [run.counts.tolist() for run in other]
+
+
+@pytest.mark.parametrize("batch", [1, 200])
+def test_it_is_right_where_the_paper_preset_is_always_wrong(batch):
+    bandit = three_arms(math.pi / 6, lift=0.15)
+    assert all(run.wrong for run in runs(*bandit, Options(preset="paper")))
+    assert {
+        (run.answer, run.capped) for run in runs(*bandit, Options(epsilon=0.15), batch=batch)
+    } == {(2, False)}
+
+
+def test_a_tie_is_capped_without_a_tolerance_and_ends_with_one():
+    assert all(run.capped for run in runs(np.eye(2), np.ones(2), Options(), 5, 20_000))
+    assert not any(
+        run.capped for run in runs(np.eye(2), np.ones(2), Options(tolerance=0.2), 5, 20_000)
+    )
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_intervals_cover_means_that_are_off_by_epsilon(seed):
+    rng = np.random.default_rng(seed)
+    arms, means = sphere(3, 12, rng=rng)
+    means, counts = (
+        means + rng.choice([-0.2, 0.2], 12),
+        rng.choice([0, 30, 10_000], 12) + 1.0 * (np.arange(12) < 3),
+    )
+    learner = Learner(Setup(arms, Options(epsilon=0.2, delta=1e-3), None), rng)
+    learner.absorb(counts, rng.normal(counts * means, np.sqrt(counts)))
+    _, low, high = mean_intervals(learner)
+    assert ((low <= means) & (means <= high)).all()
+    assert (high - low)[counts >= 10_000].max(initial=0) < 0.15

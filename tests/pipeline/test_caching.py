@@ -1,0 +1,117 @@
+import filecmp
+from pathlib import Path
+
+import pandas as pd
+
+from linbandits import read_result
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_the_quick_run_makes_everything_and_leaves_the_figures_alone(finished):
+    made = {file.name for file in (finished.folder / "results/quick/figures").iterdir()}
+    committed = [file.name for file in (ROOT / "figures").iterdir()]
+    assert made >= {*committed, "regret_vs_n.pdf"}
+    assert (
+        filecmp.cmpfiles(ROOT / "figures", finished.folder / "figures", committed, shallow=False)[0]
+        == committed
+    )
+    assert len(list((finished.folder / "results/quick/notebooks").glob("*.html"))) == 5
+
+
+def test_a_second_run_does_nothing(finished):
+    assert "Nothing to be done" in finished.run("--cores", "2")
+
+
+def test_a_fresh_clone_computes_everything_though_figures_exist(fresh):
+    log = fresh.run("regret", "--dry-run", "--config", "figures=figures")
+    assert "rule runs:" in log
+    assert "rule plot_regret_vs_n:" in log
+
+
+def test_one_figure_is_rebuilt_by_name_or_by_target(project):
+    figure = project.folder / "results/quick/figures/regret_vs_n.png"
+    before = figure.read_bytes()
+    figure.unlink()
+    assert project.pending("regret") == ["figures/regret_vs_n.png"]
+    project.run("results/quick/figures/regret_vs_n.png", "--cores", "1")
+    assert figure.read_bytes() == before
+
+
+def test_a_changed_setting_reruns_only_what_depends_on_it(project):
+    runs = [
+        path
+        for path in project.pending("--config", "regret={slope_epsilon: 2e-3}")
+        if path.startswith(("runs", "instances"))
+    ]
+    assert [path.split("-")[0] for path in runs] == ["runs/regret/slopes"]
+
+
+def test_an_edit_to_plotting_reruns_no_simulation(project):
+    project.edit("experiments/common/charts.py", "dpi=110", "dpi=111")
+    project.edit("experiments/regret/plot.py", "The final slope", "The last slope")
+    assert {stage.split("/")[0] for stage in project.stages()} == {"figures", "notebooks"}
+
+
+def test_an_edit_to_an_algorithm_reruns_its_results_with_no_stale_machine_code(project):
+    project.edit(
+        "identification/adahedge.py", "/ hedge.gaps[learner]", "/ (9 * hedge.gaps[learner])"
+    )
+    runs = [path for path in project.pending() if path.startswith("runs")]
+    assert runs
+    assert all("lingame" in path for path in runs)
+    counts = project.folder / "results/quick/figures/pull_counts.csv"
+    before = pd.read_csv(counts, index_col=0).total
+    project.run("identification", "--cores", "1")
+    assert (pd.read_csv(counts, index_col=0).total == before).to_dict() == {
+        "LinGame": False,
+        "Uniform": True,
+    }
+
+
+def test_tables_are_identical_on_one_core_and_in_other_chunks(fresh, finished):
+    fresh.run(
+        "claims",
+        "identification",
+        "regret",
+        "leaderboard",
+        "--cores",
+        "1",
+        "--config",
+        "runs_per_job=150",
+    )
+    assert {"claims.csv", "pull_counts.csv"} < fresh.tables().keys()
+    assert fresh.tables().items() <= finished.tables().items()
+
+
+def test_more_runs_reuse_the_chunks_that_are_done(project):
+    runs = [
+        path
+        for path in project.pending("--config", "identification={runs: 35}")
+        if path.startswith("runs")
+    ]
+    assert [path.split(".")[1] for path in runs] == ["20-35"] * 4
+
+
+def test_a_bad_value_stops_the_run_before_any_job(fresh):
+    assert "planning.gamma" in fresh.run(
+        "--cores", "1", "--config", "planning={gamma: 1}", fails=True
+    )
+    assert not (fresh.folder / "results").exists()
+
+
+def test_each_result_says_how_it_was_made_and_runs_differ(finished):
+    (path,) = (finished.folder / "results/quick/runs/identification").glob("table-lingame-*")
+    runs = read_result(path)
+    assert (runs.attrs["format"], runs.attrs["seed"], runs.attrs["config"]["runs"]) == (
+        1,
+        0,
+        [0, 20],
+    )
+    assert {"numpy", "numba", "linbandits"} < runs.attrs["versions"].keys()
+    assert runs.samples.nunique() > 15
+
+
+def test_the_report_has_captioned_figures(finished):
+    finished.run("--report", "report.html")
+    assert "regret grows like" in (finished.folder / "report.html").read_text(encoding="utf-8")

@@ -1,0 +1,59 @@
+from pathlib import Path
+
+import pandas as pd
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+def overlay(project, rule):
+    (project.folder / "mine.yaml").write_text(
+        f"own_algorithms: {{'$mine_$': {{file: '{rule}'}}}}\n"
+        "own_instances: "
+        f"{{'=cakes': {{arms: '{EXAMPLES}/cakes_truth.csv', means: score, tolerance: 0.5}}}}\n"
+        "identification: {max_samples: 3000}\n"
+    )
+    return ["mine.yaml"]
+
+
+def test_an_own_rule_and_table_join_the_figures_and_only_they_are_run(project):
+    mine = overlay(project, EXAMPLES / "my_rule.py")
+    project.run("identification", "leaderboard", "--cores", "2", overlay=mine)
+    figures = project.folder / "results/quick/figures"
+    for name in ("identification_hard", "identification_sphere", "identification_own"):
+        assert "$mine_$" in set(pd.read_csv(figures / f"{name}.csv").series)
+    assert (
+        pd.read_csv(figures / "leaderboard.csv").query("instance == 'yours: =cakes'").runs.tolist()
+        == [5] * 3
+    )
+
+
+def test_only_the_own_runs_are_computed(project):
+    (project.folder / "mine.yaml").write_text(
+        f"own_algorithms: {{mine: {{file: '{EXAMPLES}/my_rule.py'}}}}"
+    )
+    runs = [
+        path
+        for path in project.pending(overlay=["mine.yaml"])
+        if path.startswith(("runs", "instances"))
+    ]
+    assert runs
+    assert all("-mine-" in path for path in runs)
+
+
+def test_a_rule_that_raises_leaves_no_result_and_says_which_job_and_why(project):
+    (project.folder / "bad.py").write_text(
+        "def choose(seen):\n    raise ValueError('out of ideas')\n"
+    )
+    log = project.run("leaderboard", "--cores", "1", overlay=overlay(project, "bad.py"), fails=True)
+    assert any("mine" in line and "ValueError: out of ideas" in line for line in log.splitlines())
+    assert not list((project.folder / "results/quick/runs").rglob("*mine*"))
+
+
+def test_a_new_experiment_is_one_module_and_one_line(project):
+    text = (EXAMPLES.parent / "docs/architecture.md").read_text(encoding="utf-8")
+    module = text.split("## A new experiment")[1].split("```python\n")[1].split("```")[0]
+    (project.folder / "src/linbandits/experiments/coins.py").write_text(module, encoding="utf-8")
+    project.edit("experiments/registry.py", '"leaderboard",', '"leaderboard", "coins",')
+    assert [stage for stage in project.stages() if stage.startswith("runs")] == ["runs/coins"]
+    project.run("coins", "claims", "--cores", "2")
+    assert b"Fair coins" in project.tables()["claims.csv"]

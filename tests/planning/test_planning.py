@@ -1,0 +1,80 @@
+import gymnasium
+import numpy as np
+import pytest
+from scipy.stats import ks_2samp
+
+from linbandits import plan
+from linbandits.design.least_squares import uniform_fit
+from linbandits.instances import mdps
+from linbandits.planning import exact
+from linbandits.planning.budget import Budget, theorem_budget
+from linbandits.planning.iteration import core_estimator, iterate_policies
+from linbandits.planning.simulator import SimulatorRollouts, ToyText
+from linbandits.planning.tabular import CountRollouts, PlainRollouts
+
+TASKS = [
+    mdps.chain(24, 0.7, 1e-3),
+    mdps.two_rungs(12, 0.7, 1e-3, True),
+    mdps.benign(6, 0.7, 1e-3, 20, np.random.default_rng(0)),
+]
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_every_policys_values_are_within_epsilon_of_the_span(task):
+    rng, (states, actions, dimension) = np.random.default_rng(0), task.features.shape
+    assert 0 <= task.model.rewards.min() <= task.model.rewards.max() <= 1
+    for policy in rng.integers(actions, size=(5, states)):
+        values = exact.action_values(task.model, policy, task.gamma).ravel()
+        assert uniform_fit(task.features.reshape(-1, dimension), values)[0] <= task.epsilon * (
+            1 + 1e-6
+        )
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_counts_and_plain_rollouts_agree_in_distribution_and_with_exact_values(task):
+    rng, (states, actions, _) = np.random.default_rng(1), task.features.shape
+    policy, starts = rng.integers(actions, size=states), (np.full(3000, 3), np.full(3000, 1))
+    counted, drawn = (
+        kind(task.model)(*starts, policy, Budget(1, 4, 30), 0.7, rng)
+        for kind in (CountRollouts, PlainRollouts)
+    )
+    assert ks_2samp(counted.round(9), drawn.round(9)).pvalue > 1e-3
+    assert counted.mean() == pytest.approx(
+        exact.action_values(task.model, policy, 0.7)[3, 1], abs=4 * counted.std() / 3000**0.5
+    )
+
+
+def test_a_cycling_run_loses_its_closed_form():
+    task = mdps.two_rungs(22, 0.8, 1e-4, cycle=True)
+    estimator, budget = core_estimator(task.features), theorem_budget(1e-4, 0.8, 22, 22, 0.05)
+    *_, last = iterate_policies(
+        estimator, CountRollouts(task.model), task.start, budget, 0.8, np.random.default_rng(0)
+    )
+    loss = exact.loss(task.model, last.greedy, 0.8, exact.optimal_values(task.model, 0.8))
+    assert loss == pytest.approx(0.9 * 2e-4 * (1 + 2 / 3 * 4) / 0.2**2)  # 0.9 * bias / (1 - γ)²
+
+
+def test_a_rollout_ends_when_taxi_says_terminated():
+    taxi = gymnasium.make(max(name for name in gymnasium.registry if name.startswith("Taxi")))
+    arrived, drop_off = np.array([taxi.unwrapped.encode(0, 0, 4, 0)]), np.array([5])
+    returns = SimulatorRollouts(ToyText(taxi))(
+        arrived, drop_off, np.zeros(500, int), Budget(1, 2, 50), 0.9, np.random.default_rng(0)
+    )
+    assert returns.tolist() == [20]
+
+
+def test_planning_crosses_a_lake_that_is_not_slippery():
+    lake = gymnasium.make("FrozenLake-v1", is_slippery=False)
+    found = plan(lake, np.eye(64).reshape(16, 4, 64), gamma=0.9, rollouts=1)
+    assert found.values[0].max() == pytest.approx(0.9**5)  # The goal is six steps away.
+
+
+def test_any_object_that_samples_can_be_planned_on():
+    class Corridor:
+        def sample(self, state, action, rng):
+            return float(state == 3), min(max(state + 2 * action - 1, 0), 3)
+
+    assert (
+        plan(Corridor(), np.eye(8).reshape(4, 2, 8), gamma=0.8, rollouts=1).policy.tolist()
+        == [1] * 4
+    )

@@ -1,0 +1,44 @@
+import numpy as np
+import pytest
+
+from linbandits.design.kiefer_wolfowitz import core_set
+from linbandits.design.least_squares import least_squares
+from linbandits.instances import features
+from linbandits.instances.bandit import QueryOracle
+from linbandits.queries.extrapolation import blow_up, blow_up_floors, greedy_blow_ups, least_blow_up
+from linbandits.queries.learners import certify_good_arm
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_certifying_learner_is_sound_against_the_worst_errors(seed):
+    rng = np.random.default_rng(seed)
+    arms, tolerance = features.sphere(5, 60, rng), rng.uniform(0.1, 8)
+    estimator = least_squares(arms, core_set(arms).weights)
+    means = arms @ rng.standard_normal(5) - estimator.worst_misspecification(rng.integers(60))
+    answer = certify_good_arm(
+        QueryOracle(means), estimator, estimator.worst_errors(), tolerance, rng
+    )
+    assert means[answer] > means.max() - tolerance
+
+
+def test_the_bounds_on_the_blow_up_enclose_its_exact_value():
+    arms = features.sphere(3, 7, np.random.default_rng(0))
+    floors, ceilings = blow_up_floors(arms), greedy_blow_ups(arms, 6)
+    assert all(
+        floors[q] - 1e-9 <= least_blow_up(arms, q)[0] <= ceilings[q] + 1e-9 for q in range(3, 7)
+    )
+
+
+def test_a_basis_of_kerdock_features_blows_up_by_root_d():
+    assert blow_up(features.kerdock(16), range(16)) == pytest.approx(4)
+
+
+@pytest.mark.parametrize("dimension", [4, 16, 64])
+def test_kerdock_coherence_is_one_over_root_d(dimension):
+    assert features.coherence(features.kerdock(dimension)) == pytest.approx(dimension**-0.5)
+
+
+@pytest.mark.parametrize(("degree", "terms"), [(3, 2), (5, 2)])
+def test_the_walsh_certificate_equals_the_coherence_of_the_stored_code(degree, terms):
+    stored = features.coherence(features.dual_bch(degree, terms))
+    assert features.dual_bch_coherence(degree, terms) == pytest.approx(stored)

@@ -1,0 +1,76 @@
+import numpy as np
+import pytest
+from scipy.stats import ks_2samp
+
+from linbandits import InputError, LinUCB, PhasedElimination
+from linbandits.instances.bandit import GaussianRewards
+from linbandits.instances.regret import ladder, ladder_means
+from linbandits.regret import linucb
+from linbandits.regret.elimination import Elimination, run_by_phase
+
+
+def test_the_ladder_ends_at_its_closed_form():
+    rewards = GaussianRewards(ladder_means(ladder(8), 0.01), np.random.default_rng(0))
+    run_by_phase(Elimination(ladder(8), 1e-16), rewards, 10**14)
+    assert rewards.rounds[-1] == 10**14
+    # The hidden arm's mean is ε(1 + 0.75 * 0.99 * √4), and a probe's is ε(1 - 0.75).
+    assert rewards.regret[-1] / 1e14 == pytest.approx(0.01 * 0.75 * (1 + 0.99 * 2), rel=0.01)
+
+
+def test_simulating_by_phase_agrees_with_a_round_at_a_time():
+    arms, means, horizon, by_phase, by_round = np.eye(2), np.array([0.0, -1.3]), 612, [], []
+    for rng in np.random.default_rng(0).spawn(120):  # 612 rounds are 5 whole phases or more.
+        run_by_phase(
+            Elimination(arms, 1 / 2 / horizon), rewards := GaussianRewards(means, rng), horizon
+        )
+        by_phase.append(round(rewards.regret[-1] / 1.3 / 40))
+        learner, mistakes = PhasedElimination(arms, horizon=horizon, sigma=1), 0
+        for _ in range(horizon):
+            mistakes += (arm := learner.ask())
+            learner.tell(arm, rng.normal(means[arm]))
+        by_round.append(round(mistakes / 40))
+    assert len(set(by_phase)) > 1
+    assert ks_2samp(by_phase, by_round, method="asymp").pvalue > 1e-3
+
+
+@pytest.mark.parametrize("epsilon", [0, 0.3])
+def test_linucb_follows_equation_6_in_ask_tell_and_in_the_pipeline(epsilon):
+    rng = np.random.default_rng(0)
+    catalogue, offers, noise = (
+        rng.standard_normal((9, 3)),
+        rng.integers(9, size=(300, 4)),
+        rng.standard_normal(300),
+    )
+    means, beta = catalogue[:, 0].copy(), 1 + np.sqrt(2 * np.log(300) + 3 * np.log(101))
+    learner, played, rewards, regrets = (
+        LinUCB(3, horizon=300, sigma=1, epsilon=epsilon),
+        np.zeros((0, 3)),
+        [],
+        [],
+    )
+    for offer, draw in zip(offers, noise, strict=True):
+        solved = np.linalg.solve(np.eye(3) + played.T @ played, catalogue[offer].T).T
+        bounds = solved @ played.T @ rewards + beta * np.sqrt(
+            (solved * catalogue[offer]).sum(axis=1)
+        )
+        arm = offer[(bounds + epsilon * np.abs(solved @ played.T).sum(axis=1)).argmax()]
+        chosen = learner.ask(catalogue[offer])
+        assert offer[chosen] == arm
+        learner.tell(chosen, means[arm] + draw)
+        played, rewards = np.vstack([played, catalogue[arm]]), [*rewards, means[arm] + draw]
+        regrets.append(means[offer].max() - means[arm])
+    assert linucb.play_contexts(catalogue, offers, means, noise, float(epsilon)) == pytest.approx(
+        regrets
+    )
+
+
+def test_widths_survive_nearly_collinear_arms():
+    arms, state = np.array([[3e8, 3e8], [3e8, 3.003e8]]), linucb.start(2, 1.0, np.zeros((0, 2)))
+    for pull in range(100_000):
+        linucb.update(state, arms[pull % 2], 0.0)
+    assert linucb.estimate(state, arms[0])[1] == pytest.approx(1 / 50_000, rel=1e-6)
+
+
+def test_linucb_refuses_a_ridge_of_0():
+    with pytest.raises(InputError, match="ridge"):
+        LinUCB(2, horizon=10, sigma=1, ridge=0)

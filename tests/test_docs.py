@@ -1,0 +1,53 @@
+"""The manual's commands and code run as they are printed."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PAGES = ["README.md", *(f"docs/{page.name}" for page in sorted((ROOT / "docs").glob("*.md")))]
+
+
+def blocks(page, language):
+    return re.findall(
+        rf"^```{language}\n(.*?)^```", (ROOT / page).read_text(encoding="utf-8"), re.S | re.M
+    )
+
+
+def run(command, script, folder):
+    shutil.copytree(ROOT / "examples", folder / "examples")
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    done = subprocess.run(
+        [*command, script],
+        cwd=folder,
+        env=os.environ | {"PATH": path},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "bash")])
+def test_commands_run_and_print_what_the_page_shows(page, tmp_path):
+    printed = run(["bash", "-ec"], "\n".join(blocks(page, "bash")), tmp_path)
+    for shown in blocks(page, "output"):
+        assert " ".join(shown.split()) in " ".join(printed.split())
+
+
+@pytest.mark.parametrize("page", ["docs/api.md", "docs/errata.md"])
+def test_python_examples_run(page, tmp_path):
+    assert run(
+        [sys.executable, "-c"], "\n".join(blocks(page, "python")) + "\nprint('end')", tmp_path
+    ).endswith("end\n")
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\(([^)#:]+)[)#]", (ROOT / page).read_text(encoding="utf-8"))
+    assert [link for link in links if not ((ROOT / page).parent / link).exists()] == []
