@@ -105,7 +105,7 @@ def _from_triangle(features: Matrix) -> Matrix:
     step = max(4096, 4 * features.shape[1])
     for start in range(0, len(features), step):
         stacked = np.vstack([triangle, features[start : start + step] / scale])
-        triangle = np.linalg.qr(stacked, mode="r")
+        triangle = np.asarray(np.linalg.qr(stacked, mode="r"))
     _, values, vectors = np.linalg.svd(triangle, full_matrices=False)
     kept = values > RANK_TOLERANCE * values[0]
     return vectors[kept].T / values[kept] / scale[:, None]

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Vector = NDArray[np.floating[Any]]
-Matrix = NDArray[np.floating[Any]]
+Vector = NDArray[Any]  # of floats, with one axis
+Matrix = NDArray[Any]  # of floats, with more
 Indices = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 
@@ -49,7 +49,7 @@ def whole(name: str, value: int, least: int = 1, most: int = 10**15) -> int:
     return int(value)
 
 
-def numbers(name: str, values: ArrayLike) -> NDArray[np.floating[Any]]:
+def numbers(name: str, values: ArrayLike) -> NDArray[Any]:
     try:
         return np.asarray(values, dtype=np.float64)
     except (TypeError, ValueError) as error:

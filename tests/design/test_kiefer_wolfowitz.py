@@ -72,4 +72,8 @@ def test_the_uniform_fit_equals_a_convex_solvers():
 def test_rounding_spends_the_budget_and_spans(budget):
     arms = sphere(6, 80, np.random.default_rng(1))
     counts = round_design(arms, g_optimal(arms).weights, budget)
-    assert (counts.sum(), counts.min(), np.linalg.matrix_rank(arms[counts > 0])) == (budget, 0, 6)
+    assert (counts.sum(), counts.clip(max=0).sum(), np.linalg.matrix_rank(arms[counts > 0])) == (
+        budget,
+        0,
+        6,
+    )

@@ -40,7 +40,7 @@ def _checks(rule: Algorithm) -> Iterator[tuple[str, bool]]:
             np.vstack([[0, 0], _ARMS[1], _ARMS]),
             np.append([0, _MEANS[1]], _MEANS),
         ),
-        ("negative means", _ARMS, _ARMS @ [-2.0, -4.0] * 2),
+        ("negative means", _ARMS, _ARMS @ [-4.0, -12.0]),
         ("a single arm", _ARMS[:1], _MEANS[:1]),
     ):
         runs = _runs(rule, arms, means)

@@ -49,7 +49,8 @@ def announce_compiling() -> None:
         def on_start(self, _: object) -> None:
             if not self.said:
                 print(
-                    "Compiling for this machine. It takes up to a minute, the first time only.",
+                    "Compiling for this machine, which can take a minute. Each part is compiled "
+                    "once.",
                     file=sys.stderr,
                 )
             self.said = True

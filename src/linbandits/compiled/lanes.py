@@ -25,6 +25,13 @@ _VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
 _INT32 = ir.IntType(32)
 
 
+class _Value(np.ndarray):
+    """Uncompiled lanes. Like compiled ones, they are values: `+=` changes no other name's."""
+
+    __iadd__: Any = np.ndarray.__add__
+    __isub__: Any = np.ndarray.__sub__
+
+
 class _LanesType(types.Type):
     def __init__(self) -> None:
         super().__init__(name="Lanes")
@@ -110,7 +117,7 @@ for _symbol, _emit in (
 
 
 def load(row: Vector, start: int) -> Lanes:
-    return row[start : start + WIDTH].copy()
+    return row[start : start + WIDTH].copy().view(_Value).copy()
 
 
 def store(row: Vector, start: int, lanes: Lanes) -> None:
@@ -201,7 +208,7 @@ def _decay(builder: Any, lanes: Any) -> Any:
 
 @_lowered(lambda builder, lanes: lanes)
 def splat(value: float) -> Lanes:
-    return np.full(WIDTH, value, dtype=np.float64)
+    return np.full(WIDTH, value, dtype=np.float64).view(_Value)
 
 
 @_lowered(_intrinsic("sqrt"))

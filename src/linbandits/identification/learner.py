@@ -91,10 +91,14 @@ class Learner:
 
     def absorb(self, counts: Vector, sums: Vector) -> None:
         """Take in any number of measurements at once."""
+        self._pending = None
+        if not len(self.opening) and 2 * np.count_nonzero(counts) < self.problem.rank:
+            for arm in np.flatnonzero(counts).tolist():  # A few updates cost less than a refit.
+                fits.observe(self.fit, arm, sums[arm] / counts[arm], counts[arm])
+            return
         self.fit.counts[: len(counts)] += counts
         self.fit.sums[: len(sums)] += sums
         self.fit.clock[0] += counts.sum()
-        self._pending = None
         if len(self.opening):
             self.opening = self.problem.still_to_open(self.fit.counts)
         if not len(self.opening) and self.problem.rank:

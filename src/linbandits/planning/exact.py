@@ -17,7 +17,7 @@ def action_values(model: Tabular, policy: Indices, gamma: float) -> Matrix:
 
 def optimal_values(model: Tabular, gamma: float) -> Matrix:
     """Q*, by value iteration, for as long as it takes γ^t to reach rounding error."""
-    values = np.zeros(model.rewards.shape)
+    values: Matrix = np.zeros(model.rewards.shape)
     for _ in range(int(np.log(1e-16) / np.log(gamma)) + 1):
         values = model.rewards + gamma * model.transitions @ model.group_means(values.max(axis=1))
     return values

@@ -11,7 +11,7 @@ from linbandits.identification.fit import Fit
 from linbandits.identification.problem import Problem
 from linbandits.identification.questions.which_above import nearest_crossing
 
-_SWEEPS = 200
+_SWEEPS = 5000
 
 
 @kernel

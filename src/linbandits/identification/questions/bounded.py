@@ -89,16 +89,14 @@ def _closest(
     for rival in range(count):
         if rival == answer:
             continue
-        # Secant steps on a concave rising function stay below its root.
         low, high = 1e-12 * mass + 1e-100, 1e-6 * mass + 1e-99
         before = _excess(question, answer, rival, low)
-        for _ in range(_SEARCH_STEPS):
-            if before > -1e-10:
-                break
+        for _ in range(_SEARCH_STEPS if before < 0 else 0):  # Secant steps, if the bound binds.
             after = _excess(question, answer, rival, high)
-            if after <= before:
+            if abs(after) < 1e-10 or (after - before) * (high - low) <= 0:
                 break
-            low, high, before = high, high - after * (high - low) / (after - before), after
+            step = after * (high - low) / (after - before)
+            low, high, before = high, max(high - step, high / 10), after
         distance = 0.0
         for k in range(count):
             distance += weights[k] * (fit.means[k] - question.values[k]) ** 2 / 2

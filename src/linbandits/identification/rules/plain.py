@@ -44,7 +44,7 @@ class Plain:
         self, source: Any, problem: Problem, question: Any, rng: np.random.Generator
     ) -> None:
         self.name = getattr(source, "__name__", repr(source))
-        self.step = getattr(source(), "choose", None) if inspect.isclass(source) else source
+        self.step: Any = getattr(source(), "choose", None) if inspect.isclass(source) else source
         if not self.step:
             raise InputError(f"the class {self.name} needs a method choose(seen)")
         self.problem, self.rng = problem, rng

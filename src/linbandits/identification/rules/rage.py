@@ -33,7 +33,7 @@ class Rage:
             0,
             -math.log(problem.delta),
         )
-        self.before = np.zeros((2, problem.count))
+        self.before: Matrix = np.zeros((2, problem.count))
         self.schedule = follow(np.zeros(problem.count), until=0)
 
     @property

@@ -22,6 +22,7 @@ from linbandits.identification.thresholds import direct_level, level, threshold_
 
 # The features get the benefit of the doubt until this share of direct comparison's cost is spent.
 _TRIAL_SHARE = 0.15
+_REFINEMENTS = 4
 
 
 class RobustGap(NamedTuple):
@@ -71,15 +72,22 @@ def _most_threatening(rule: RobustGap, leader: int, strictness: float, fit: Fit)
 
 @kernel
 def _with_exact_bias(rule: RobustGap, leader: int, fit: Fit) -> int:
-    """Exact biases only raise the scores, so refine the lowest until it is one that is exact."""
-    while True:
+    """Exact biases only raise the scores, so refine the lowest until it is one that is exact.
+
+    Each costs a pass over the arms, so after a few, settle for the worst that is still unbeaten.
+    """
+    worst, refined = leader, 0
+    while refined < _REFINEMENTS or rule.scores[worst] >= -rule.tolerance:
         rival = first_lowest(rule.scores, TIE)
         if not rule.model[rival] > rule.scores[rival]:
             return rival
         solve_difference(fit, leader, rival)
         bias = rule.epsilon * bias_factor(fit.counts, fit.along, leader, rival)
         rule.scores[rival] = max(rule.model[rival] - bias, rule.direct[rival])
-        rule.model[rival] = -np.inf
+        rule.model[rival], refined = -np.inf, refined + 1
+        if rule.scores[rival] < rule.scores[worst]:
+            worst = rival
+    return worst
 
 
 @inlined

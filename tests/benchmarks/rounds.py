@@ -1,0 +1,48 @@
+"""A round of identification, stopping test included, against the tests' plain NumPy LinGame."""
+
+import numpy as np
+import plain
+from timing import seconds
+
+from linbandits.identification.learner import Setup
+from linbandits.identification.problem import Options
+from linbandits.identification.trial import trials
+from linbandits.instances.best_arm import sphere, three_arms
+
+
+def rounds(algorithm, preset, arms, means, runs=100):
+    """Whole runs at δ = 0.01, so each run's set-up is counted."""
+    setup = Setup(arms, Options(delta=0.01, preset=preset), algorithm)
+    return lambda: sum(
+        t.samples for t in trials(setup, means, map(np.random.default_rng, range(runs)), 10**6)
+    )
+
+
+def plain_rounds(arms, means):
+    noise = np.random.default_rng(0).standard_normal(10**6)
+    return lambda: int(plain.pull_counts("lingame", arms, means, 0.01, iter(noise)).sum())
+
+
+def measure():
+    rng = np.random.default_rng(0)
+    for name, bandit in (
+        ("three arms", three_arms(0.1)),
+        ("d = 12, K = 20", sphere(12, rng=rng)),
+        ("d = 20, K = 50", sphere(20, 50, rng=rng)),
+    ):
+        count, dimension = bandit.arms.shape
+        names = "lingame", "lingape", "lingame-c", "xy-static"
+        works = [rounds(algorithm, "paper", *bandit, 30) for algorithm in names]
+        works += [
+            rounds(algorithm, "safe", *bandit, 30) for algorithm in (*names[:2], "robust-gap")
+        ]
+        slow, *times = 1e6 * seconds(plain_rounds(*bandit), *works)
+        yield f"{name}: plain LinGame {slow:.0f} µs, {slow / times[0]:.0f} times ours"
+        yield "  " + ", ".join(
+            f"{n} {t:.2f} µs"
+            for n, t in zip((*names, "robust-gap"), (*times[:4], times[6]), strict=True)
+        )
+        yield f"  safe over paper: lingame {times[4] / times[0]:.2f}, lingape {times[5] / times[1]:.2f}"
+        yield f"  LinGame does {(count * dimension**2 + dimension**3 / 6) / times[0] / 1e3:.2f} G multiply-adds a second"
+    square = rng.standard_normal((500, 500))
+    yield f"A large matrix product does {0.125 / seconds(lambda: square @ square)[0]:.0f} G a second"

@@ -1,0 +1,21 @@
+"""`make bench`: single-threaded CPU time after warm-up, with the two sides taking turns.
+
+`make bench ONLY=designs` runs one group: rounds, designs, learners, growth or pipeline.
+"""
+
+import os
+import sys
+from importlib import import_module
+from pathlib import Path
+
+os.environ.update(
+    dict.fromkeys(
+        ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS"), "1"
+    )
+)
+sys.path.append(str(Path(__file__).parents[1]))
+
+for group in sys.argv[1:] or ("rounds", "designs", "learners", "growth"):
+    print(f"\n{group}")
+    for line in import_module(group).measure():
+        print(" ", line, flush=True)
