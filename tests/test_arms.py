@@ -24,3 +24,8 @@ def test_a_nan_is_named_and_not_dropped():
 def test_twins_keep_their_first_rows_order():
     first, group = twins(np.array([[2.0, 0], [1, 0], [2, -0.0]]))
     assert (first.tolist(), group.tolist()) == ([0, 1], [0, 1, 0])
+
+
+def test_a_feature_that_the_rank_would_drop_is_refused():
+    with pytest.raises(InputError, match="subtract its offset"):
+        span_of([[1, 1.7e12], [1, 1.7e12 + 5]])

@@ -99,8 +99,15 @@ def _from_gram(features: Matrix) -> Matrix | None:
 
 
 def _from_triangle(features: Matrix) -> Matrix:
-    scale = np.maximum(features.max(axis=0), -features.min(axis=0))
+    high, low = features.max(axis=0), features.min(axis=0)
+    scale = np.maximum(high, -low)
     scale[scale == 0] = 1
+    spread = (high - low) / scale
+    if (faint := (spread > 1e-14) & (spread < 10 * RANK_TOLERANCE)).any():
+        raise InputError(
+            f"the feature whose largest value is {high[faint.argmax()]:g} varies by only "
+            f"{spread[faint.argmax()]:.0e} of that, which rounding would hide: subtract its offset"
+        )
     triangle = features[:0]
     step = max(4096, 4 * features.shape[1])
     for start in range(0, len(features), step):

@@ -32,7 +32,7 @@ class Project:
     def run(self, *arguments, overlay=(), fails=False):
         process = self.start(*arguments, overlay=overlay)
         log = process.communicate()[0]
-        assert bool(process.returncode) == fails, log
+        assert bool(process.returncode) == fails, log[-2500:]
         return log
 
     def pending(self, *arguments, overlay=()):

@@ -1,5 +1,6 @@
 """A user's table of candidates, as named arms with features."""
 
+import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -17,6 +18,8 @@ from linbandits.tables import limits
 from linbandits.tables.cells import Dialect, Sheet, read_sheet
 from linbandits.tables.columns import check_levels, is_numeric, read_numbers
 from linbandits.tables.features import formula_columns, formula_features, plain_features
+
+_QUANTITY = re.compile(r"\W{0,2}\d[\d.,' ]*\D{0,6}")  # such as $5, 12% or 20 mg
 
 
 class Model(NamedTuple):
@@ -94,6 +97,8 @@ def from_matrix(values: Any, model: Model, source: str = "arms", first: int = 0)
     try:
         arms.span  # noqa: B018 (Finding the span checks the numbers.)
     except InputError:
+        if np.isfinite(values).all():
+            raise
         row, column = np.argwhere(~np.isfinite(values))[0]
         where = f"{source}, row {row + first}, column {column + first}"
         raise InputError(f"{where}: {values[row, column]} is not a finite number") from None
@@ -160,7 +165,7 @@ def from_sheet(sheet: Sheet, model: Model, decimal: str | None, labels: Any = No
                     f"Every arm has its own level of {column!r}, so none tells about another. If "
                     "it is a label, leave it out with --ignore."
                 )
-            elif all(cell[0].isdigit() for cell in cells):
+            elif all(map(_QUANTITY.fullmatch, cells)):
                 warnings.append(
                     f"{column!r} is read as categories, since {cells[0]!r} is not a plain number."
                 )

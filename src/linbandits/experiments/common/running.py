@@ -35,13 +35,17 @@ def logged(log: str, output: str) -> Iterator[None]:
 @contextmanager
 def hidden(*modules: str) -> Iterator[None]:
     """Keep a library from finding optional modules that take longer to import than a job to run."""
-    absent: dict[str, Any] = dict.fromkeys(set(modules) - set(sys.modules))
-    sys.modules.update(absent)
+
+    class Finder:
+        def find_spec(self, name: str, *_: object) -> None:
+            if name in modules:
+                raise ModuleNotFoundError(name)
+
+    sys.meta_path.insert(0, finder := Finder())
     try:
         yield
     finally:
-        for module in absent:
-            del sys.modules[module]
+        sys.meta_path.remove(finder)
 
 
 def build(settings: dict[str, Any]) -> Any:

@@ -90,7 +90,7 @@ def algorithm(runs: Tables) -> Finding:
     "Proposition 4.6",
     "With q queries the least worst error is ε(1 + λ_q) to ε(1 + 2λ_q).",
     "Means within ε of the span that vanish on the queries reach the lower end, and no learner "
-    "leaves the range. Corrected: the lower end needs λ_q > 1.",
+    "leaves the range. Corrected: the lower end only when λ_q > 1.",
     FIGURE,
 )
 def blow_up(runs: Tables) -> Finding:
