@@ -74,9 +74,13 @@ def _solve(
     if not span.rank or not (variances := (found := worst(weights))[2]).any():
         return first_arm_only(span)
     best, value, lower = weights, variances.max(), 0.0
-    chosen = found[1][largest(variances, 2 * batch)]
-    chosen = chosen[squared_norms(targets(chosen)) > 0]
+    near = largest(variances, 2 * batch)
+    chosen = found[1][near[variances[near] >= 0.4 * value]]
     working = np.arange(span.count) if span.count <= batch else largest(weights, 3 * batch)
+    if len(chosen) < batch < span.count:  # Few targets need few arms: those that lie along them.
+        root, evenly = found[0], np.full(len(chosen), 1 / len(chosen))
+        working = largest(dual_scores(arms @ root, targets(chosen) @ root, evenly), batch // 2)
+        weights = np.ones(span.count)
     inner = accuracy / 4 if max(span.count, len(variances)) <= batch else max(accuracy / 4, 0.01)
     for rounds in range(1, _MOST_ROUNDS + 1):
         working = np.union1d(working, spanning_set(arms, working))

@@ -156,6 +156,10 @@ def from_sheet(sheet: Sheet, model: Model, decimal: str | None, labels: Any = No
     ]
     typed: dict[str, Any] = read_numbers(sheet, numeric + means, decimal, means)
     warnings = []
+    if names[-1].casefold() in ("total", "sum", "mean", "average"):
+        warnings.append(
+            f"The last row, {names[-1]!r}, is read as an arm. Delete it if it sums up the others."
+        )
     for column in (column for column in used.values() if column not in typed):
         typed[column] = pd.Categorical(cells := sheet.filled(column), list(dict.fromkeys(cells)))
         if column not in categories:

@@ -1,5 +1,6 @@
 """Which of a sheet's columns are numbers and which are categories. None is guessed at."""
 
+import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
@@ -20,9 +21,11 @@ def check_levels(sheet: Sheet, column: str) -> None:
     """'Water' and 'water' are probably one level, but 'Co' and 'CO' are two."""
     spellings: dict[str, str] = {}
     for index, cell in enumerate(sheet.columns[column]):
-        if (first := spellings.setdefault(cell.casefold(), cell)) != cell:
-            problem = f"{cell!r} and {first!r} differ only in letter case. If they are two levels,"
-            raise sheet.fault(index, column, f"{problem} name the column with --categorical")
+        plain = " ".join(unicodedata.normalize("NFKC", cell).casefold().rstrip(".").split())
+        if (first := spellings.setdefault(plain, cell)) != cell:
+            problem = f"{cell!r} and {first!r} differ only in letter case, spacing or a full stop"
+            hint = "If they are two levels, name the column with --categorical"
+            raise sheet.fault(index, column, f"{problem}. {hint}")
 
 
 def _decimal_mark(sheet: Sheet, columns: Sequence[str], given: str | None) -> str:
@@ -55,8 +58,8 @@ def read_numbers(
     for column in columns:
         for index, cell in enumerate(sheet.filled(column)):
             if not numerals.is_number(cell):
-                hints = [] if column in required else [_CATEGORY_HINT]
-                hints += [] if index else ["If this row is the header, give --skip-rows"]
+                hints = [_CATEGORY_HINT, "If this row is the header, give --skip-rows"]
+                hints = [] if column in required else hints[: 1 if index else 2]
                 raise sheet.fault(index, column, ". ".join([f"{cell!r} is not a number", *hints]))
     mark, values = _decimal_mark(sheet, columns, decimal), {}
     for column in columns:

@@ -15,7 +15,7 @@ from linbandits.checks import Declined, Indices, Vector
 from linbandits.compiled.jit import inlined, kernel, method
 from linbandits.compiled.lanes import WIDTH, load, lowest, magnitude, smaller, splat, store, total
 from linbandits.compiled.matrices import combine, dot, factorise, gram, padded, zeros
-from linbandits.identification.fit import Fit, refit, solve_difference
+from linbandits.identification.fit import Fit, pulls, refit
 from linbandits.identification.problem import Problem
 from linbandits.identification.thresholds import RUNGS, safe_odds
 
@@ -51,24 +51,30 @@ def bias_factor(counts: Vector, along: Vector, first: int, second: int) -> float
 
 
 @inlined
-def model_bound(rule: Safe, fit: Fit, first: int, second: int) -> float:
-    """The least-squares lower bound on the first arm's mean less the second's."""
+def model_bound(rule: Safe, fit: Fit, first: int, second: int, enough: float) -> float:
+    """The least-squares lower bound on the first arm's mean less the second's.
+
+    The exact bias costs a pass over the arms, so a looser bound is returned if it is `enough`.
+    """
     if rule.epsilon == np.inf:
         return -np.inf
     difference, rows = fit.room[0, 0], fit.arms.rows
-    if rule.epsilon:
-        variance = solve_difference(fit, first, second)
-        bias = rule.epsilon * bias_factor(fit.counts, fit.along, first, second)
-    else:
-        for at in range(0, len(difference), WIDTH):
-            store(difference, at, load(rows[first], at) - load(rows[second], at))
-        combine(fit.inverse, difference, fit.solved)
-        variance, bias = dot(difference, fit.solved), 0.0
-    prior_cost, squares = dot(fit.solved, fit.solved), splat(np.inf)
+    for at in range(0, len(difference), WIDTH):
+        store(difference, at, load(rows[first], at) - load(rows[second], at))
+    combine(fit.inverse, difference, fit.solved)
+    variance, prior_cost = max(dot(difference, fit.solved), 0.0), dot(fit.solved, fit.solved)
+    squares = splat(np.inf)
     for at in range(0, RUNGS, WIDTH):
         spread = variance + load(rule.ladder, at) * prior_cost
         squares = smaller(2 * load(rule.levels, at) * spread, squares)
-    return fit.means[first] - fit.means[second] - bias - math.sqrt(max(lowest(squares), 0.0))
+    bound = fit.means[first] - fit.means[second] - math.sqrt(lowest(squares))
+    if not rule.epsilon:
+        return bound
+    loose = bound - rule.epsilon * (2 + math.sqrt(pulls(fit) * variance))  # Cauchy-Schwarz
+    if loose > enough:
+        return loose
+    combine(fit.arms.columns, fit.solved, fit.along)
+    return bound - rule.epsilon * bias_factor(fit.counts, fit.along, first, second)
 
 
 @kernel
@@ -88,7 +94,7 @@ def direct_bound(rule: Safe, fit: Fit, first: int, second: int) -> float:
 
 @inlined
 def _beats(rule: Safe, fit: Fit, leader: int, rival: int) -> bool:
-    if model_bound(rule, fit, leader, rival) > -rule.tolerance:
+    if model_bound(rule, fit, leader, rival, -rule.tolerance) > -rule.tolerance:
         return True
     # The direct bound's level is at least its odds, which settles most cases without a logarithm.
     m, n = fit.counts[leader], fit.counts[rival]
@@ -135,8 +141,8 @@ def worst_lead(rule: Safe, fit: Fit, leader: int) -> float:
     least = np.inf
     for rival in range(len(fit.arms.rows)):
         if rival != leader:
-            bounds = model_bound(rule, fit, leader, rival), direct_bound(rule, fit, leader, rival)
-            least = min(least, max(bounds))
+            model = model_bound(rule, fit, leader, rival, least)
+            least = min(least, max(model, direct_bound(rule, fit, leader, rival)))
     return least
 
 
