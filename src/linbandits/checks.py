@@ -28,15 +28,15 @@ def _number(name: str, value: Any, allowed: str, low: float, high: float) -> flo
 
 
 def finite(name: str, value: float) -> float:
-    return _number(name, value, "a finite number", -1e300, 1e300)
+    return _number(name, value, "a finite number, within ±1e100", -1e100, 1e100)
 
 
 def positive(name: str, value: float) -> float:
-    return _number(name, value, "a finite number above 0", 1e-300, 1e300)
+    return _number(name, value, "a number above 0, from 1e-50 to 1e50", 1e-50, 1e50)
 
 
 def non_negative(name: str, value: float) -> float:
-    return _number(name, value, "a finite number, 0 or more", 0, 1e300)
+    return _number(name, value, "a number from 0 to 1e50", 0, 1e50)
 
 
 def fraction(name: str, value: float) -> float:

@@ -14,12 +14,12 @@ rule notebook:
         notebook=str(HOME / "notebooks" / "{notebook}.ipynb"),
     output:
         report(
-            plan.results + "/notebooks/{notebook}.html",
+            f"{plan.results}/notebooks/{{notebook}}.html",
             category="Notebooks",
             labels={"notebook": "{notebook}"},
         ),
     log:
-        plan.results + "/logs/notebooks/{notebook}.log",
+        f"{plan.results}/logs/notebooks/{{notebook}}.log",
     params:
         folder=plan.figures,
         code=plan.code("notebooks"),

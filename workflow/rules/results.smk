@@ -10,9 +10,9 @@ wildcard_constraints:
 
 rule instances:
     output:
-        plan.results + "/instances/{experiment}/{name}.pickle",
+        f"{plan.results}/instances/{{experiment}}/{{name}}.pickle",
     log:
-        plan.results + "/logs/{experiment}/instances.{name}.log",
+        f"{plan.results}/logs/{{experiment}}/instances.{{name}}.log",
     params:
         settings=lambda wildcards: plan.step(wildcards).settings,
         code=lambda wildcards: plan.step(wildcards).code,
@@ -24,9 +24,9 @@ rule runs:
     input:
         lambda wildcards: plan.step(wildcards).inputs,
     output:
-        plan.results + "/runs/{experiment}/{name}.{first}-{end}.parquet",
+        f"{plan.results}/runs/{{experiment}}/{{name}}.{{first}}-{{end}}.parquet",
     log:
-        plan.results + "/logs/{experiment}/{name}.{first}-{end}.log",
+        f"{plan.results}/logs/{{experiment}}/{{name}}.{{first}}-{{end}}.log",
     priority: 1
     params:
         settings=lambda wildcards: plan.step(wildcards).settings,

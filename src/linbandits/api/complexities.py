@@ -64,8 +64,10 @@ def complexity(
         )
     weights = np.zeros(len(truth))
     weights[problem.originals] = design.weights
-    direct = best_arm_design(problem.arms, scaled, math.inf, problem.tolerance).value
-    likely = min(design.value * threshold_of(problem).log_odds, direct * direct_level(problem))
+    direct = best_arm_design(problem.arms, scaled, math.inf, problem.tolerance)
+    likely = np.ceil(direct.value * direct_level(problem) * direct.weights).sum()
+    if design.value < 0.99 * direct.value:  # The features help.
+        likely = min(likely, max(design.value * threshold_of(problem).log_odds, problem.rank))
     named = by_name(table, weights, "weight")
     return Complexity(
         model=repr(table), warnings=warnings, table=heaviest_first(named), weights=named,

@@ -54,7 +54,7 @@ class Status(Result):
         if self.leader is None or self.shortfall is None:
             return [
                 *findings,
-                f"{self.samples:,} measurements do not yet span the model, so no arm leads.",
+                f"No arm leads until the measurements span the model ({self.samples:,} so far).",
             ]
         rest = (
             f"If the estimates hold, that takes roughly {self.samples_to_go:,} more measurements."

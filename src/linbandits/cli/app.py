@@ -39,11 +39,11 @@ def main() -> None:
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         app()
-    except ValueError as error:
+    except (ValueError, OSError) as error:
         from linbandits.checks import InputError
         from linbandits.cli.output import printable
 
-        if not isinstance(error, InputError):
+        if not isinstance(error, InputError | OSError):
             raise
         print(f"Error: {printable(str(error))}", file=sys.stderr)
         sys.exit(2)

@@ -64,6 +64,6 @@ def read_numbers(
     mark, values = _decimal_mark(sheet, columns, decimal), {}
     for column in columns:
         values[column] = np.array([numerals.value(cell, mark) for cell in sheet.columns[column]])
-        if (huge := np.abs(values[column]) > 1e150).any():
-            raise sheet.fault(int(huge.argmax()), column, "the number is past the limit of 1e150")
+        if (huge := np.abs(values[column]) > 1e100).any():
+            raise sheet.fault(int(huge.argmax()), column, "the number is past the limit of 1e100")
     return values

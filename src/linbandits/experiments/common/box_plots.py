@@ -48,7 +48,7 @@ def _panel(axes: Axes, rows: pd.DataFrame) -> None:
     axes.set_yticks(range(len(rows)), labels)
     axes.set(ylim=(len(rows) - 0.4, -0.6), xlabel="pulls until stopping", title=rows.panel.iloc[0])
     axes.yaxis.grid(False)
-    if rows.runs.any():
+    if rows.runs.any() and rows.estimate.min() > 0:
         logarithmic(axes, "x")
 
 
