@@ -12,7 +12,7 @@ own_instances: {}
 
 query_complexity:
   kerdock_dimensions: [16, 64, 256]
-  tolerances: [0.5, 0.9, 1, 1.05, 1.1, 1.2, 1.3, 1.6, 2.2, 3.4]  # over ε√d
+  tolerances: [0.5, 0.7, 0.9, 1, 1.05, 1.1, 1.2, 1.3, 1.6, 2, 2.6, 3.4]  # over ε√d
   runs: 200  # a tenth as many at d = 256
   error_dimensions: [4, 16, 36, 64, 144, 256]
   error_runs: 3
@@ -61,7 +61,7 @@ planning:
   dimension: 256
   benign_dimension: 16
   states: 1024  # of the benign family
-  runs: 2  # of the adversarial families, which hardly vary
+  runs: 3  # of the adversarial families
   benign_runs: 3  # each on a new draw of the family
   proof_dimension: 64  # for the steps of the proof
   proof_gamma: 0.9
@@ -129,5 +129,5 @@ leaderboard:
   algorithms: null  # null: every rule. The oracle always runs.
   instances: 24  # the first so many of the suite
   delta: 0.01
-  runs: 20
+  runs: 30
   max_samples: 100000

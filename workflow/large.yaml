@@ -8,11 +8,11 @@ lower_bounds: {runs: 200000, draws: 500, needle_runs: 20000}
 estimation: {runs: 300}
 regret: {runs: 1000, slope_runs: 300}
 linucb: {runs: 500}
-planning: {runs: 200, benign_runs: 300}
+planning: {runs: 300, benign_runs: 300}
 rollouts: {runs: 400, lake_runs: 400}
 timings: {runs: 300}
 identification: {runs: 100000, sphere_runs: 10000}
 optimality: {runs: 10000, stated_runs: 1000}
 error_rates: {runs: 200000, near_tie_runs: 50000}
 misspecification: {runs: 10000, narrow_runs: 2000, adversarial_runs: 200000, price_runs: 40000}
-leaderboard: {runs: 2000}
+leaderboard: {runs: 3000}

@@ -27,7 +27,7 @@ class Settings(Section):
     dimension: Size = 256
     benign_dimension: Size = 16
     states: Annotated[Count, Field(ge=4, le=10**5)] = 1024  # of the benign family
-    runs: Runs = 2  # of the adversarial families, which hardly vary
+    runs: Runs = 3  # of the adversarial families
     benign_runs: Runs = 3  # each on a new draw of the family
     proof_dimension: Annotated[Size, Field(le=256)] = 64  # for the steps of the proof
     proof_gamma: Fraction = 0.9

@@ -15,7 +15,20 @@ from linbandits.experiments.common.schema import (
 
 class Settings(Section):
     kerdock_dimensions: Some[KerdockDimension] = [16, 64, 256]
-    tolerances: Some[Positive] = [0.5, 0.9, 1, 1.05, 1.1, 1.2, 1.3, 1.6, 2.2, 3.4]  # over ε√d
+    tolerances: Some[Positive] = [
+        0.5,
+        0.7,
+        0.9,
+        1,
+        1.05,
+        1.1,
+        1.2,
+        1.3,
+        1.6,
+        2,
+        2.6,
+        3.4,
+    ]  # over ε√d
     runs: Runs = 200  # a tenth as many at d = 256
     error_dimensions: Some[Dimension] = [4, 16, 36, 64, 144, 256]
     error_runs: Runs = 3
