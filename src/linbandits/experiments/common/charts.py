@@ -46,7 +46,7 @@ def rule_colour(label: str) -> Any:
 
 def _plain(value: float, _: object = None) -> str:
     if 1e-3 <= value < 1e5:
-        return f"{float(f'{value:.3g}'):g}"
+        return f"{value:.0f}" if value >= 100 else f"{value:.3g}"
     digits, power = f"{value:.1e}".split("e")
     return f"{float(digits):g}e{int(power)}"
 
@@ -84,17 +84,19 @@ def lines(
         look |= {"marker": _MARKERS[(place or 0) % 10], "linestyle": "-"}
         look |= _LOOKS.get(series.kind.iloc[0], {})
         handles += axes.plot(series.x, series.estimate, label=name, **look)
-        low = np.where(series.low > 0, series.low, series.estimate / 3 if "y" in log else 0)
         high = np.where(np.isinf(series.high), series.estimate, series.high)
-        axes.vlines(series.x, low, high, color=look["color"], linewidth=1.2)
+        # On a logarithmic axis, an interval that reaches zero runs off the bottom.
+        axes.vlines(series.x, series.low.clip(0), high, color=look["color"], linewidth=1.2)
         capped = series[series.capped > 0]
         axes.plot(capped.x, capped.estimate, **CAPPED)
     if rows.capped.any():
         handles.append(Line2D([], [], label="some runs capped: a lower bound", **CAPPED))
     axes.set(title=title, xlabel=x, ylabel=y)
     logarithmic(axes, log)
-    if "x" in log and rows.x.nunique() <= 6:
-        axes.xaxis.set_major_locator(FixedLocator(rows.x.unique()))
+    if "x" in log and 0 < rows.x.nunique() <= 6:
+        ticks = np.unique(rows.x)
+        apart = np.diff(np.log(ticks), prepend=-np.inf) > np.log(ticks[-1] / ticks[0]) / 10
+        axes.xaxis.set_major_locator(FixedLocator(ticks[apart].tolist()))
     place_below: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.2)}
     axes.legend(handles=handles, frameon=False, ncols=columns, fontsize=10, **place_below)
 

@@ -5,7 +5,7 @@ from linbandits.experiments.common.charts import canvas, lines
 
 
 def lower_bounds(table: pd.DataFrame) -> Figure:
-    figure, (a, b, c, d) = canvas("Nearly orthogonal features hide a needle", 4)
+    figure, (a, b, c, d) = canvas("Nearly orthogonal features hide a needle (adversarial)", 4)
     lines(a, table, "search", "Finding one arm among k", "arms k", "queries / k")
     lines(b, table, "coherence", "Largest inner product", "dimension d", "over √(8 log k / d)", "x")
     lines(c, table, "codes", "Queries that any learner needs", "tolerance / (ε√d)", "queries", "y")

@@ -12,7 +12,7 @@ def planning_error(table: pd.DataFrame) -> Figure:
 
 
 def planning_proof(table: pd.DataFrame) -> Figure:
-    figure, (left, right) = canvas("Theorem 6.1's proof, on real iterates", 2, height=5.2)
+    figure, (left, right) = canvas("Theorem 6.1's proof, on adversarial iterates", 2, height=5.2)
     lines(left, table, "chain", "The chain, from the optimal policy", "iteration", "loss / ε")
     lines(right, table, "cycle", "Two rungs that cycle", "iteration", "left side / right side")
     return figure
