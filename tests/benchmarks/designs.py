@@ -58,7 +58,10 @@ def measure():
     means = arms @ rng.standard_normal(20)
     works = lambda: best_arm_design(arms, means, accuracy=1e-3), lambda: xy_optimal(arms, 1e-3)
     for name, work, taken in zip(("T*", "XY"), works, seconds(*works, turns=3), strict=True):
-        yield f"{name}, 1000 by 20: {taken:.2f} s, value {work().value:.5g}, gap {work().gap:.0e}, {peak_bytes(work) / 1e6:.0f} MB"
+        yield (
+            f"{name}, 1000 by 20: {taken:.2f} s, value {work().value:.5g}, "
+            f"gap {work().gap:.0e}, {peak_bytes(work) / 1e6:.0f} MB"
+        )
     with multiprocessing.Pool(1) as pool:
         try:
             yield "T* by CVXPY: {:.1f} s, value {:.5g}".format(

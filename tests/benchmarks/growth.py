@@ -64,4 +64,7 @@ def measure():
         small, large = make(usual), make(10 * usual)
         before, after = seconds(small, large, turns=1)
         memory = peak_bytes(small), peak_bytes(large)
-        yield f"{name} {usual:,} to {10 * usual:,}: time × {after / before:.1f} ({after:.2f} s), memory × {memory[1] / memory[0]:.1f} ({memory[1] / 1e6:.0f} MB)"
+        yield (
+            f"{name} {usual:,} to {10 * usual:,}: time × {after / before:.1f} ({after:.2f} s), "
+            f"memory × {memory[1] / memory[0]:.1f} ({memory[1] / 1e6:.0f} MB)"
+        )

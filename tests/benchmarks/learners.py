@@ -42,4 +42,7 @@ def measure():
         return 2000 * 4096
 
     step, draw = seconds(transitions, draws)
-    yield f"Plain rollouts: {1 / step:.2g} transitions a second, {step / draw:.1f} times their random numbers' cost"
+    yield (
+        f"Plain rollouts: {1 / step:.2g} transitions a second, "
+        f"{step / draw:.1f} times their random numbers' cost"
+    )

@@ -26,4 +26,5 @@ def measure():
                     check=True,
                 )
                 yield f"{options}, {state}: {time.perf_counter() - start:.1f} s"
-    yield f"The largest job took {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1e3:.0f} MB"
+    largest = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+    yield f"The largest job took {largest / 1e3:.0f} MB"

@@ -42,7 +42,10 @@ def measure():
             f"{n} {t:.2f} µs"
             for n, t in zip((*names, "robust-gap"), (*times[:4], times[6]), strict=True)
         )
-        yield f"  safe over paper: lingame {times[4] / times[0]:.2f}, lingape {times[5] / times[1]:.2f}"
-        yield f"  LinGame does {(count * dimension**2 + dimension**3 / 6) / times[0] / 1e3:.2f} G multiply-adds a second"
+        game, gape = times[4] / times[0], times[5] / times[1]
+        yield f"  safe over paper: lingame {game:.2f}, lingape {gape:.2f}"
+        arithmetic = count * dimension**2 + dimension**3 / 6
+        yield f"  LinGame does {arithmetic / times[0] / 1e3:.2f} G multiply-adds a second"
     square = rng.standard_normal((500, 500))
-    yield f"A large matrix product does {0.125 / seconds(lambda: square @ square)[0]:.0f} G a second"
+    rate = len(square) ** 3 / seconds(lambda: square @ square)[0]
+    yield f"A large matrix product does {rate / 1e9:.0f} G a second"

@@ -26,7 +26,8 @@ RESULTS = {
 def parameters(name, function):
     for place, (key, parameter) in enumerate(inspect.signature(function).parameters.items()):
         default = "" if parameter.default is parameter.empty else f"={parameter.default!r}"
-        yield f"{name}({'' if parameter.kind is parameter.KEYWORD_ONLY else f'{place}: '}{key}{default})"
+        position = "" if parameter.kind is parameter.KEYWORD_ONLY else f"{place}: "
+        yield f"{name}({position}{key}{default})"
 
 
 def surface():

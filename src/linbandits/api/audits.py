@@ -27,15 +27,18 @@ class Audit(Result):
     pick_gap: float
 
     def _findings(self) -> list[str]:
-        share = f", {self.epsilon / self.range:.0%} of the means' range" if self.range else ""
+        share = (
+            f", {figure(100 * self.epsilon / self.range)}% of the means' range"
+            if self.range
+            else ""
+        )
         findings = [
             f"The best uniform error is ε = {figure(self.epsilon)}{share}.",
             f"Least squares on a G-optimal design can amplify it {self.amplification:.3g} times, "
-            "so "
-            f"without noise it picks an arm within {figure(self.guaranteed_gap)} of the best.",
+            f"so without noise it picks an arm within {figure(self.guaranteed_gap)} of the best.",
             f"A fit to the whole table picks arm {self.pick}, whose true rank is "
-            f"{self.pick_rank:,} "
-            f"of {len(self.table):,}. It is {figure(self.pick_gap)} from the best.",
+            f"{self.pick_rank:,} of {len(self.table):,}. "
+            f"It is {figure(self.pick_gap)} from the best.",
         ]
         empty = f"This guarantee is empty: any arm is within {figure(self.range)} of the best."
         return [*findings[:2], *[empty] * self.empty, findings[2]]

@@ -52,8 +52,7 @@ def complexity(
         truth = fitted + np.clip(truth - fitted, -epsilon, epsilon)
         warnings += (
             f"The means are {figure(distance)} from the features' span, which is more than "
-            "epsilon. "
-            "This is the time for their least-squares fit, whose best arm may be another.",
+            "epsilon. This is the time for their least-squares fit, whose best arm may be another.",
         )
     problem = Problem(table.features, options)
     scaled = truth[problem.originals] / sigma

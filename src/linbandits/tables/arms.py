@@ -54,8 +54,8 @@ class Arms:
             return ()
         return (
             "The model has no constant, so it takes an arm whose features are all 0 to have mean "
-            "0. "
-            "Add one with --intercept, or confirm this with --no-intercept.",
+            "0. Add one with --intercept, or confirm this with --no-intercept (in Python, "
+            "read_arms takes `intercept`).",
         )
 
     def true_means(self, theta: ArrayLike | None) -> Vector:

@@ -132,8 +132,7 @@ def competitive(runs: Tables) -> Finding:
     ratios = means[_GAMES].div(means[rivals].min(axis=1), axis=0)
     measured = (
         f"They need {ratios.min().min():.2f} to {ratios.max().max():.2f} times the best rival's "
-        "pulls. "
-        f"LinGapE needs fewer than LinGame in {(means.LinGapE < means.LinGame).sum()} of "
+        f"pulls. LinGapE needs fewer than LinGame in {(means.LinGapE < means.LinGame).sum()} of "
         f"{len(means)} cells."
     )
     return Finding(measured, ratios.max().max() <= 2)
