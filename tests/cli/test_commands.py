@@ -88,6 +88,14 @@ def test_a_tie_is_capped_and_never_averaged(command):
     assert Path("boxes.png").read_bytes().startswith(b"\x89PNG")
 
 
+def test_another_question_and_the_paper_presets_warning(command):
+    arms = table("x,y / 1,0 / 1,1")
+    paper = "simulate", arms, "--preset", "paper", "--runs", 20, "--json", "--theta"
+    found = command(*paper, "0,2", "--question", "which-above", "--level", 1)
+    assert (found["capped"], found["warnings"]) == (0, [])
+    assert "no guarantee" in command(*paper, "100,-1")["warnings"][0]
+
+
 def test_a_campaign_runs_from_an_empty_log_to_a_stop(command):
     arms, rng, rows = table("arm,x / low,0 / mid,1 / high,2"), np.random.default_rng(0), []
     Path("log.csv").touch()
@@ -141,6 +149,11 @@ def test_the_measurements_can_contradict_sigma_and_epsilon(command):
         ("simulate arms.csv --theta 1,0 --algorithm best", "must be one of"),
         ("simulate arms.csv --theta 1,0 --plot out.doc", "must end in"),
         ("design arms.csv --budget 1", "rank 2"),
+        ("design arms.csv --output plan.xlsx", "plan.csv"),
+        (
+            "simulate arms.csv --theta 1,0 --preset paper --question any-below --tolerance 1",
+            "no tol",
+        ),
         ("audit arms.csv --means z", "'z'"),
     ],
 )

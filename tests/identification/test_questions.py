@@ -6,6 +6,7 @@ from linbandits.checks import Declined
 from linbandits.compiled.matrices import padded, zeros
 from linbandits.identification.learner import Learner, Setup
 from linbandits.identification.problem import Options
+from linbandits.identification.registry import QUESTIONS
 
 
 def alternatives(question, values, estimates, level):
@@ -48,3 +49,15 @@ def test_the_closest_alternative_equals_a_convex_solvers(options, seed):
 def test_a_rule_that_cannot_serve_a_question_says_why():
     with pytest.raises(Declined, match=r"LinGapE declines: .* only best-arm"):
         Setup(np.eye(2), Options(preset="paper", question="any-below"), "lingape")
+
+
+@pytest.mark.parametrize("name", QUESTIONS)
+def test_a_questions_answer_turns_exactly_at_its_closest_alternative(name):
+    rng = np.random.default_rng(0)
+    arms = np.insert(rng.standard_normal((6, 2)), 0, 1, axis=1)
+    learner = Learner(Setup(arms, Options(preset="paper", question=name, level=0.4), None), rng)
+    learner.absorb(np.full(6, 100.0), 100 * arms @ [1, 0.5, -0.3])
+    question, answer, means = learner.question, learner.answer, learner.fit.means[:6]
+    question.closest(answer, learner.fit, padded(np.full(6, 1 / 6)), 1.0, shift := zeros(6))
+    assert question.is_right(answer, means - 0.999 * shift[:6])
+    assert not question.is_right(answer, means - 1.001 * shift[:6])

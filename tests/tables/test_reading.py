@@ -59,6 +59,7 @@ def test_a_file_as_people_save_it_gives_the_clean_result(saved, text):
         (CLEAN.replace("soda", "Salt"), "letter case.*--categorical"),
         (CLEAN.replace("1.5", "1,5"), "row 3: 5 cells"),
         (CLEAN.replace("1.5", '"1,5"'), "decimal comma"),
+        (GERMAN.replace("1,25", "1.25"), "row 2.*'1.25' has a decimal point"),
         (CLEAN.replace("soda", '"soda'), "quotation mark"),
         (CLEAN.replace("base", "dose"), "two columns"),
         (CLEAN.replace("base", "name"), "--ignore"),

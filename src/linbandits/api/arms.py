@@ -13,6 +13,7 @@ from linbandits import checks
 from linbandits.checks import InputError
 from linbandits.tables.arms import Arms, Model, from_frame, from_matrix, load_arms
 from linbandits.tables.cells import Dialect
+from linbandits.tables.labels import in_order
 
 ArmsLike: TypeAlias = Arms | pd.DataFrame | ArrayLike | str | Path
 
@@ -51,7 +52,8 @@ def as_arms(arms: ArmsLike, means: ArrayLike | str | None = None) -> Arms:
     table = arms if isinstance(arms, Arms) else read_arms(arms)
     if means is None:
         return table
-    return replace(table, means=checks.vector("means", means, len(table.names), "arm"))
+    ordered = in_order("means", means, table.names)
+    return replace(table, means=checks.vector("means", ordered, len(table.names), "arm"))
 
 
 def by_name(arms: Arms, values: Any, label: str) -> pd.Series:

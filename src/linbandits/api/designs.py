@@ -2,16 +2,19 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from linbandits import checks
 from linbandits.api.arms import ArmsLike, as_arms, by_name
 from linbandits.api.results import Result, figure, heaviest_first
-from linbandits.checks import InputError
+from linbandits.arms import Span, squared_norms
+from linbandits.checks import Indices, InputError
 from linbandits.design.kiefer_wolfowitz import g_optimal
+from linbandits.design.log_det import inverse_root
 from linbandits.design.rounding import round_design
-from linbandits.design.transductive import transductive, xy_optimal
+from linbandits.design.transductive import farthest_partners, transductive, xy_optimal
 
 _ESTIMATED = {"g": "an arm's mean", "xy": "a difference of two means", "targets": "a target"}
 
@@ -26,15 +29,31 @@ class OptimalDesign(Result):
     capped: bool
     weights: pd.Series
     counts: pd.Series | None
+    rounded_value: float | None  # the value of the counts
 
     def _findings(self) -> list[str]:
         used = self.weights if self.counts is None else self.counts
-        return [
-            f"Measure {(used > 0).sum():,} of the arms. With n measurements in these shares, the "
-            f"variance of {_ESTIMATED[self.criterion]} is at most {figure(self.value)} σ²/n.",
+        findings = [
+            f"Measure {(used > 0).sum():,} of the arms. With n measurements in the shares of the "
+            f"weights, the variance of {_ESTIMATED[self.criterion]} is at most "
+            f"{figure(self.value)} σ²/n.",
             f"Certificate: no design gets below {figure(self.lower_bound)}, a relative gap of "
             f"{self.gap:.1e}.",
         ]
+        if self.rounded_value is not None:
+            findings.append(
+                f"Rounded to the counts, n = {used.sum():,}, it is at most "
+                f"{figure(self.rounded_value)} σ²/n."
+            )
+        return findings
+
+
+def _value(span: Span, counts: Indices, criterion: str, targets: ArrayLike | None) -> float:
+    root = inverse_root(span.whitened[counts > 0], counts[counts > 0] / counts.sum())
+    if criterion == "xy":
+        return float(farthest_partners(span, root)[1].max())
+    rows = span.whitened if targets is None else np.asarray(targets, float) @ span.transform
+    return float(squared_norms(rows @ root).max())
 
 
 def optimal_design(
@@ -52,16 +71,17 @@ def optimal_design(
             f"criterion must be g or xy, and is left out with targets; not {criterion!r}"
         )
     if budget is not None and checks.whole("budget", budget) < table.span.rank:
-        raise InputError(f"a budget of {budget} cannot estimate a model of rank {table.span.rank}")
+        short_of = f"a budget of {budget} cannot estimate a model of rank {table.span.rank}."
+        raise InputError(" ".join([short_of, *table.warnings]))
     if targets is None:
         design = (g_optimal if criterion == "g" else xy_optimal)(table.span, accuracy)
     else:
         design, criterion = transductive(table.span, targets, accuracy), "targets"
-    columns = [by_name(table, design.weights, "weight")]
+    columns, rounded = [by_name(table, design.weights, "weight")], None
     if budget:
-        columns.append(
-            by_name(table, round_design(table.features, design.weights, budget), "count")
-        )
+        counts = round_design(table.features, design.weights, budget)
+        columns.append(by_name(table, counts, "count"))
+        rounded = _value(table.span, counts, criterion, targets) if design.value else 0.0
     short = ("The solver stopped short of the accuracy asked for.",) * design.capped
     return OptimalDesign(
         model=repr(table),
@@ -75,4 +95,5 @@ def optimal_design(
         capped=design.capped,
         weights=columns[0],
         counts=columns[1] if budget else None,
+        rounded_value=rounded,
     )

@@ -141,11 +141,17 @@ def simulate(
             f"{frame.capped.sum():,} runs were capped at {max_samples:,} measurements, so their "
             "means are lower bounds. If arms are tied or nearly so, set a tolerance.",
         )
+    summary = _table(frame)
+    if preset == "paper" and (summary.error_low > delta).any():
+        warnings += (
+            "More runs were wrong than delta allows. The paper preset has no guarantee, and its "
+            "ridge is misled by rewards that are far from 0 or by short features.",
+        )
     first = next(iter(algorithms.values()))
     return Simulation(
         model=repr(table),
         warnings=warnings,
-        table=_table(frame),
+        table=summary,
         algorithms=algorithms,
         trials=frame,
         **first,

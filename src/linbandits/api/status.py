@@ -93,10 +93,11 @@ def _warnings(learner: Learner, tally: Tally) -> tuple[str, ...]:
     ):
         warnings.append(
             f"The fit contradicts epsilon = {problem.options.epsilon:g}: the measured arms are "
-            "farther "
-            "from the model than that, and the noise, allow. The guarantee needs a larger epsilon "
-            "or better features."
+            "farther from the model than that, and the noise, allow. The guarantee needs a larger "
+            "epsilon or better features."
         )
+    if problem.delta > 0.5:
+        warnings.append("delta is the chance of a wrong answer. For 95% confidence, give 0.05.")
     return tuple(warnings)
 
 

@@ -37,6 +37,8 @@ def prepare(given: dict[str, Any]) -> None:
             raise InputError(f"--{option} {path} is not a file in a folder that exists")
         if option == "plot" and path.suffix.lower() not in _PICTURES:
             raise InputError(f"--plot {path} must end in one of {', '.join(_PICTURES)}")
+        if option == "output" and path.suffix.lower() in (".xlsx", ".xls", ".ods"):
+            raise InputError(f"--output writes CSV, so call the file {path.with_suffix('.csv')}")
         used.append(path)
 
 

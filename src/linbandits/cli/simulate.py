@@ -23,6 +23,10 @@ def simulate(
     preset: Annotated[str, Option(help="safe, paper or stated.")] = "safe",
     stopping: Annotated[str | None, Option(help="A stopping rule other than the preset's.")] = None,
     norm_bound: Annotated[float | None, Option(help="The stated preset's bound on |θ|.")] = None,
+    question: Annotated[
+        str, Option(help="best-arm or, under the paper preset, any-below or which-above.")
+    ] = "best-arm",
+    level: Annotated[float, Option(help="What any-below and which-above compare with.")] = 0.0,
     batch: Annotated[int, Option(help="Measurements that are chosen at once.")] = 1,
     runs: Annotated[int, Option(help="Runs of each algorithm.")] = 100,
     seed: int = 0,
@@ -50,16 +54,16 @@ def simulate(
     from linbandits.cli.check import rule_of
     from linbandits.cli.output import announce_compiling, report
 
-    table, question = shared.arms_of(context), shared.question_of(context)
+    table, settings = shared.arms_of(context), shared.question_of(context)
     rules = [rule_of(name.strip()) for names in algorithm or () for name in names.split(",")]
     announce_compiling()
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("Simulating", total=runs * max(len(rules), 1))
         result = simulations.simulate(
-            table, **question, algorithm=rules, preset=preset, stopping=stopping,
-            norm_bound=norm_bound, batch=batch, runs=runs, seed=seed, max_samples=max_samples,
-            progress=lambda: bar.advance(task),
+            table, **settings, algorithm=rules, preset=preset, stopping=stopping, question=question,
+            level=level, norm_bound=norm_bound, batch=batch, runs=runs, seed=seed,
+            max_samples=max_samples, progress=lambda: bar.advance(task),
         )  # fmt: skip
     report(result, as_json, output)
     if plot:

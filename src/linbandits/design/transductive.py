@@ -4,6 +4,7 @@ The arms' own differences as targets give the XY design, AB_dir in Degenne et al
 """
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -42,21 +43,23 @@ def transductive(arms: ArrayLike | Span, targets: ArrayLike, accuracy: float = 1
 def xy_optimal(arms: ArrayLike | Span, accuracy: float = 1e-6) -> Design:
     """The design for all differences of arms. The differences are never stored."""
     span = span_of(arms)
-    count = checks.whole("the number of arms of an XY design", span.count, most=MOST_XY_ARMS)
+    checks.whole("the number of arms of an XY design", span.count, most=MOST_XY_ARMS)
+    return _solve(span, partial(_differences, span), partial(farthest_partners, span), accuracy)
 
-    def farthest_partners(root: Matrix) -> tuple[Indices, Vector]:
-        points = (span.whitened - span.whitened.mean(axis=0)) @ root
-        lengths, partners = squared_norms(points), np.zeros(count, dtype=np.int64)
-        for block in blocks(count, count):
-            partners[block] = (lengths / 2 - points[block] @ points.T).argmax(axis=1)
-        own = np.arange(count)
-        pairs = np.unique(np.minimum(own, partners) * count + np.maximum(own, partners))
-        return pairs, squared_norms(differences(pairs) @ root)
 
-    def differences(pairs: Indices) -> Matrix:
-        return span.whitened[pairs // count] - span.whitened[pairs % count]
+def farthest_partners(span: Span, root: Matrix) -> tuple[Indices, Vector]:
+    """Each arm paired with the one farthest from it under `root`, and those pairs' variances."""
+    count, points = span.count, (span.whitened - span.whitened.mean(axis=0)) @ root
+    lengths, partners = squared_norms(points), np.zeros(count, dtype=np.int64)
+    for block in blocks(count, count):
+        partners[block] = (lengths / 2 - points[block] @ points.T).argmax(axis=1)
+    own = np.arange(count)
+    pairs = np.unique(np.minimum(own, partners) * count + np.maximum(own, partners))
+    return pairs, squared_norms(_differences(span, pairs) @ root)
 
-    return _solve(span, differences, farthest_partners, accuracy)
+
+def _differences(span: Span, pairs: Indices) -> Matrix:
+    return span.whitened[pairs // span.count] - span.whitened[pairs % span.count]
 
 
 def _solve(

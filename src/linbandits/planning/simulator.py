@@ -41,8 +41,11 @@ class SimulatorRollouts:
             total += gamma**step * reward
             if any(terminated):
                 break
-            if not 0 <= state < len(policy):
-                raise InputError(f"the simulator went to state {state}, which has no features")
+            if not isinstance(state, int | np.integer) or not 0 <= state < len(policy):
+                raise InputError(
+                    f"the simulator went to state {state!r}, which has no features. It must return "
+                    f"(reward, next state), with states numbered 0 to {len(policy) - 1}"
+                )
             action = policy[state]
         return total
 

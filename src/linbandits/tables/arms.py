@@ -15,9 +15,10 @@ from linbandits import checks
 from linbandits.arms import Span, span_of
 from linbandits.checks import InputError, Matrix, Vector
 from linbandits.tables import limits
-from linbandits.tables.cells import Dialect, Sheet, read_sheet
+from linbandits.tables.cells import Dialect, Sheet, matches, read_sheet
 from linbandits.tables.columns import check_levels, is_numeric, read_numbers
 from linbandits.tables.features import formula_columns, formula_features, plain_features
+from linbandits.tables.labels import in_order
 
 _QUANTITY = re.compile(r"\W{0,2}\d[\d.,' ]*\D{0,6}")  # such as $5, 12% or 20 mg
 
@@ -65,7 +66,8 @@ class Arms:
             return self.means
         listed = ", ".join(self.columns[:12]) + ", ..." * (len(self.columns) > 12)
         each = f"feature of {self.source} ({listed})"
-        return self.features @ checks.vector("theta", theta, len(self.columns), each)
+        ordered = in_order("theta", theta, self.columns)
+        return self.features @ checks.vector("theta", ordered, len(self.columns), each)
 
     def __repr__(self) -> str:
         constant = "with a constant" if self.has_constant else "no constant"
@@ -117,11 +119,10 @@ def _names(sheet: Sheet, ignored: set[str]) -> tuple[list[str], list[str]]:
     places: dict[str, int] = {}
     for index, name in enumerate(sheet.filled(columns[0])):
         if places.setdefault(name, index) != index:
-            raise sheet.fault(
-                index,
-                columns[0],
-                f"{name!r} already names the arm in row {sheet.rows[places[name]]}",
-            )
+            problem = f"{name!r} already names the arm in row {sheet.rows[places[name]]}"
+            if matches("reward", list(sheet.columns)):
+                problem += ". If this file is the log, give the table of arms first"
+            raise sheet.fault(index, columns[0], problem)
     return list(places), columns
 
 
@@ -167,7 +168,7 @@ def from_sheet(sheet: Sheet, model: Model, decimal: str | None, labels: Any = No
             if len(set(cells)) == len(cells) > 3:
                 warnings.append(
                     f"Every arm has its own level of {column!r}, so none tells about another. If "
-                    "it is a label, leave it out with --ignore."
+                    "it names the arms, call it arm. Or leave it out with --ignore."
                 )
             elif all(map(_QUANTITY.fullmatch, cells)):
                 warnings.append(

@@ -35,19 +35,22 @@ def _decimal_mark(sheet: Sheet, columns: Sequence[str], given: str | None) -> st
     if len(marks) == 1 or (marks and given):
         return marks[0] if len(marks) == 1 else str(given)
     # Left are files that mix the marks, and those whose only marks could also group thousands.
-    for column in columns:
-        for index, cell in enumerate(sheet.columns[column]):
-            if not marks and "." not in numerals.possible_marks([cell]):
-                raise sheet.fault(
-                    index, column, f"{cell!r} has a decimal comma, but other cells have a point"
-                )
-            if marks and ("," in cell or ("." in cell and sheet.separator == ";")):
-                raise sheet.fault(
-                    index,
-                    column,
-                    f"{cell!r} may hold decimals or thousands. Give the decimal mark with "
-                    "--decimal",
-                )
+    cells = (
+        (i, column, cell) for column in columns for i, cell in enumerate(sheet.columns[column])
+    )
+    if not marks:
+        kinds: dict[str, list[tuple[int, str, str]]] = {"comma": [], "point": []}
+        for place in cells:
+            if len(only := numerals.possible_marks([place[2]])) == 1:
+                kinds["comma" if only == [","] else "point"].append(place)
+        rare, usual = sorted(kinds, key=lambda kind: len(kinds[kind]))
+        index, column, cell = kinds[rare][0]
+        problem = f"{cell!r} has a decimal {rare}, but other cells have a {usual}"
+        raise sheet.fault(index, column, problem)
+    for index, column, cell in cells:
+        if "," in cell or ("." in cell and sheet.separator == ";"):
+            problem = f"{cell!r} may hold decimals or thousands"
+            raise sheet.fault(index, column, f"{problem}. Give the decimal mark with --decimal")
     return "."
 
 

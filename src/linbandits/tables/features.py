@@ -4,6 +4,7 @@ import math
 import re
 import warnings
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -56,6 +57,18 @@ def _check_terms(source: str, formula: str, columns: int) -> None:
     limits.at_most(source, max(terms), limits.MOST_FEATURES, "terms of the formula")
 
 
+def _check_powers(source: str, formula: str) -> None:
+    """In a formula x**2 is x crossed with itself, which is x, so the square would silently go."""
+    from formulaic.parser.algos.tokenize import tokenize
+
+    for base, operator in pairwise(tokenize(formula)):
+        if operator.token in ("**", "^") and base.token not in (")", "."):
+            raise InputError(
+                f"{source}: in a formula, {operator.token} crosses terms and leaves "
+                f"{base.token!r} as it is. Write a power inside I(), as in I(x**2)"
+            )
+
+
 def formula_features(source: str, frame: pd.DataFrame, formula: str) -> tuple[list[str], Matrix]:
     from formulaic import Formula, model_matrix
     from formulaic.errors import FormulaicError
@@ -69,6 +82,7 @@ def formula_features(source: str, frame: pd.DataFrame, formula: str) -> tuple[li
         raise InputError("--formula takes only the right side of a model: leave out all up to ~")
     _check_terms(source, formula, frame.shape[1])
     try:
+        _check_powers(source, formula)
         terms = Formula(formula, _context={"__formulaic_variables_available__": list(frame)})
         factors = {factor.expr: factor for term in terms for factor in term.factors}
         widths = {
@@ -82,6 +96,7 @@ def formula_features(source: str, frame: pd.DataFrame, formula: str) -> tuple[li
         raise
     except (FormulaicError, SyntaxError, TypeError, ValueError) as error:
         reason = str(error).splitlines()[0]
+        reason += " A name with spaces or signs goes in `backticks`." * ("`" not in formula)
         raise InputError(f"{source}: the formula {formula!r} cannot be used. {reason}") from None
     if not matrix.shape[1]:
         raise InputError(f"{source}: the formula {formula!r} gives no feature")

@@ -50,6 +50,7 @@ def _panel(axes: Axes, rows: pd.DataFrame) -> None:
     axes.yaxis.grid(False)
     if rows.runs.any() and rows.estimate.min() > 0:
         logarithmic(axes, "x")
+        axes.set_xlabel("pulls until stopping (log scale)")
 
 
 def box_plots(table: pd.DataFrame, title: str, published: str = "") -> Figure:

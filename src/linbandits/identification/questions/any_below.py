@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from linbandits.checks import Matrix, Vector
+from linbandits.checks import Declined, Matrix, Vector
 from linbandits.compiled.jit import kernel, method
 from linbandits.compiled.matrices import Whitener, combine, fill, whiten_under, whitener, zeros
 from linbandits.identification.fit import Fit
@@ -80,5 +80,7 @@ class AnyBelow(NamedTuple):
 
 
 def start(problem: Problem) -> AnyBelow:
+    if problem.tolerance:
+        raise Declined("any-below takes no tolerance")
     room = whitener(problem.layout)
     return AnyBelow(2, problem.level, room, zeros(problem.count), zeros(problem.rank))

@@ -66,6 +66,8 @@ class WhichAbove(NamedTuple):
 
 
 def start(problem: Problem) -> WhichAbove:
+    if problem.tolerance:
+        raise Declined("which-above takes no tolerance")
     if problem.count > MOST_ARMS:
         raise Declined(f"which-above takes at most {MOST_ARMS} arms, not {problem.count}")
     return WhichAbove(

@@ -70,11 +70,16 @@ def load_rule(file: str, rule: str) -> Callable[..., Any]:
         raise InputError(f"{file}: no such file")
     found = runpy.run_path(file).get(rule)
     if not callable(found):
-        raise InputError(f"{file} defines no function or class called {rule!r}")
+        raise InputError(
+            f"{file} defines no function or class called {rule!r}. Name yours, as {file}:NAME in "
+            "a command or as `rule` in a config"
+        )
     return found
 
 
 def adapt(source: Callable[..., Any]) -> tuple[Rule, Callable[..., Plain]]:
     """A function of `Observations` is memoryless; a class with `choose` is made anew each run."""
+    if not callable(source):
+        raise InputError(f"an algorithm is a name, a function or a class itself, not {source!r}")
     name = getattr(source, "__name__", repr(source))
     return Rule(name, "plain:adapt", memoryless=not inspect.isclass(source)), partial(Plain, source)
