@@ -8,7 +8,7 @@ default-resources: # for summaries and figures
   mem_mb: 4000
   runtime: 10
 set-resources:
-  instances: {mem_mb: 1000, runtime: 5}
+  instances: {mem_mb: 2000, runtime: 5}
   runs: {mem_mb: 2000, runtime: 30}
   verdicts: {mem_mb: 1000, runtime: 5}
   notebook: {mem_mb: 1500, runtime: 10}
