@@ -7,9 +7,9 @@ def choose(seen):
     """`seen` is a `linbandits.Observations`. Return the number of a row of `seen.arms`."""
     differences = seen.arms[seen.leader] - seen.arms
     solved = differences @ seen.inverse
-    widths = np.sqrt(np.maximum((solved * differences).sum(axis=1), 0))
-    threats = seen.means + np.sqrt(2 * np.log(seen.counts.sum() / seen.delta)) * widths
-    threats[seen.leader] = -np.inf
-    rival = threats.argmax()
+    widths = np.sqrt(np.maximum((solved * differences).sum(axis=1), 1e-300))
+    margins = (seen.means[seen.leader] + seen.tolerance - seen.means) / widths
+    margins[seen.leader] = np.inf
+    rival = margins.argmin()
     leverages = ((seen.arms @ seen.inverse) * seen.arms).sum(axis=1)
     return int(((seen.arms @ solved[rival]) ** 2 / (1 + leverages)).argmax())
