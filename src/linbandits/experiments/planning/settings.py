@@ -66,7 +66,8 @@ def outputs(settings: Settings, shared: Shared) -> Outputs:
         "family it stays at a few ε."
     )
     proof = (
-        "Left: on the adversarial chain, each iteration makes the optimal policy worse. Right: "
-        "Lemma 6.3 holds on a cycling run, but a step of Theorem 6.1's proof does not."
+        "Left: on the adversarial chain, each iteration makes the optimal policy worse, until it "
+        "cycles just under the closed form. Right: Lemma 6.3 holds on a cycling run, but a step "
+        "of Theorem 6.1's proof does not."
     )
     return Outputs({"planning_error": loss, "planning_proof": proof})
