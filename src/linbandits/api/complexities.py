@@ -46,7 +46,7 @@ def complexity(
 ) -> Complexity:
     """T*_ε for the best arm, and its optimal weights, if these are the true means."""
     table, options = as_arms(arms, means), Options(sigma, delta, epsilon, tolerance)
-    truth, warnings = table.true_means(theta) * (-1 if minimize else 1), table.warnings
+    truth, warnings = table.true_means(theta) * options.sign(minimize), table.warnings
     if distance := distance_from_span(table, truth, epsilon):
         fitted = table.span.project(truth)
         truth = fitted + np.clip(truth - fitted, -epsilon, epsilon)

@@ -1,18 +1,16 @@
 """The runs of every identification experiment."""
 
-from collections.abc import Iterator
 from itertools import product
 from typing import Any
 
 from linbandits.checks import Declined
 from linbandits.experiments.common.cases import Case
+from linbandits.experiments.common.jobs import Rows
 from linbandits.experiments.common.seeds import Seeds
 from linbandits.identification.learner import Setup
 from linbandits.identification.problem import Options
 from linbandits.identification.rules.plain import load_rule
 from linbandits.identification.trial import Trial, distinct_means, trials
-
-Rows = Iterator[dict[str, Any]]
 
 
 def identify(
@@ -24,19 +22,13 @@ def identify(
     for case, cell in product(instances, cells):
         options, declined, stopping = Options(**case.options | cell), "", ""
         try:
-            setup, generators = (
-                Setup(case.arms, options, rule),
-                (rng for _, rng in seeds.each(case.name)),
-            )
-            stopping, results = (
-                setup.stopping,
-                list(trials(setup, case.means, generators, cap, batch, case.noise)),
-            )
+            setup = Setup(case.arms, options, rule)
+            generators = (rng for _, rng in seeds.each(case.name))
+            results = list(trials(setup, case.means, generators, cap, batch, case.noise))
+            stopping = setup.stopping
         except Declined as reason:
-            declined, results = (
-                str(reason),
-                [Trial(0, False, False, None, 0 * case.means.astype(int))] * len(seeds.runs),
-            )
+            declined = str(reason)
+            results = [Trial(0, False, False, None, 0 * case.means.astype(int))] * len(seeds.runs)
         shared = {
             "instance": case.name, **case.tags, "algorithm": label, "preset": options.preset,
             "stopping": stopping, "question": options.question, "delta": options.delta,

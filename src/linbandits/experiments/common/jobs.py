@@ -1,6 +1,9 @@
 """How an experiment describes its work. Descriptions are plain data, and cheap to import."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
+
+Rows = Iterator[dict[str, Any]]  # what a job's function yields
 
 
 class Instances(NamedTuple):

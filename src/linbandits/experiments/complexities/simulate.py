@@ -1,16 +1,13 @@
-from collections.abc import Iterator
-from typing import Any
-
 import numpy as np
 
 from linbandits.design.games import game_value
 from linbandits.design.kiefer_wolfowitz import g_optimal
+from linbandits.design.oracle import best_arm_design
 from linbandits.design.saddle import saddle_frank_wolfe
 from linbandits.design.transductive import transductive, xy_optimal
 from linbandits.experiments.common.cases import Case
+from linbandits.experiments.common.jobs import Rows
 from linbandits.experiments.common.seeds import Seeds
-
-Rows = Iterator[dict[str, Any]]
 
 
 def designs(instances: list[Case], seeds: Seeds, steps: list[int]) -> Rows:
@@ -39,10 +36,8 @@ def designs(instances: list[Case], seeds: Seeds, steps: list[int]) -> Rows:
 def games(instances: list[Case], seeds: Seeds) -> Rows:
     """Cutting planes are slow in many dimensions, so only the small instances are played."""
     for name, arms, means, *_ in (case for case in instances if case.arms.shape[1] <= 3):
-        best, rivals = int(means.argmax()), means < means.max()
-        weighted = (arms[best] - arms[rivals]) / (means[best] - means[rivals])[:, None]
         yield {
-            "instance": name, "time": 2 * transductive(arms, weighted).value,
-            "game": game_value(arms, means, [best]),
+            "instance": name, "time": best_arm_design(arms, means).value,
+            "game": game_value(arms, means, [int(means.argmax())]),
             "convexified": game_value(arms, means, range(len(arms))),
         }  # fmt: skip

@@ -1,9 +1,8 @@
 import math
-from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
+from linbandits.experiments.common.jobs import Rows
 from linbandits.experiments.common.seeds import Seeds
 from linbandits.identification.problem import Options, Problem
 from linbandits.identification.thresholds import level, naive, proved
@@ -12,9 +11,7 @@ from linbandits.instances.features import sphere
 _PULLS = 50  # of each arm
 
 
-def concentration(
-    _: None, seeds: Seeds, dimensions: list[int], delta: float
-) -> Iterator[dict[str, Any]]:
+def concentration(_: None, seeds: Seeds, dimensions: list[int], delta: float) -> Rows:
     """Whether half |θ̂ - θ|² in V passes each threshold, at one fixed time of uniform sampling."""
     for dimension in dimensions:
         arms = sphere(dimension, 2 * dimension, seeds.one(dimension))

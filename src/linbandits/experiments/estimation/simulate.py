@@ -1,6 +1,3 @@
-from collections.abc import Iterator
-from typing import Any
-
 import numpy as np
 
 from linbandits.arms import span_of
@@ -8,12 +5,13 @@ from linbandits.checks import Matrix, Vector
 from linbandits.design.kiefer_wolfowitz import core_set, g_optimal, leverages, smallest_support
 from linbandits.design.least_squares import least_squares, uniform_fit
 from linbandits.design.transductive import transductive
+from linbandits.experiments.common.jobs import Rows
 from linbandits.experiments.common.seeds import Seeds
 from linbandits.instances.bandit import QueryOracle
 from linbandits.instances.features import sphere
 from linbandits.queries import extrapolation
 
-Rows = Iterator[dict[str, Any]]  # Errors are in units of ε.
+# Errors are in units of ε.
 
 
 def designs(_: None, seeds: Seeds, dimensions: list[int]) -> Rows:

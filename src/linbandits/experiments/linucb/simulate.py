@@ -1,14 +1,11 @@
-from collections.abc import Iterator
-from typing import Any
-
 import numpy as np
 
+from linbandits.experiments.common.jobs import Rows
 from linbandits.experiments.common.seeds import Seeds
 from linbandits.instances.features import sphere
 from linbandits.instances.regret import linucb_trap, random_signs
 from linbandits.regret.linucb import play_contexts
 
-Rows = Iterator[dict[str, Any]]
 _CATALOGUE, _ON_OFFER = 32, 5
 
 

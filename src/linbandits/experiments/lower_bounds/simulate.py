@@ -1,9 +1,8 @@
 import copy
-from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
+from linbandits.experiments.common.jobs import Rows
 from linbandits.experiments.common.seeds import Seeds
 from linbandits.instances import features
 from linbandits.instances.bandit import GaussianRewards, QueryOracle
@@ -11,7 +10,6 @@ from linbandits.instances.regret import needle
 from linbandits.queries.learners import search_needle
 from linbandits.regret.elimination import Elimination, run_by_phase
 
-Rows = Iterator[dict[str, Any]]
 _BCH_DEGREE = 7
 
 

@@ -4,6 +4,7 @@ from typing import Any
 import numpy as np
 
 from linbandits.checks import Indices, Matrix
+from linbandits.experiments.common.jobs import Rows
 from linbandits.experiments.common.seeds import Seeds
 from linbandits.instances import mdps
 from linbandits.planning import exact
@@ -11,7 +12,6 @@ from linbandits.planning.budget import evaluation_error, loss_bound, theorem_bud
 from linbandits.planning.iteration import Iterate, core_estimator, iterate_policies
 from linbandits.planning.tabular import CountRollouts
 
-Rows = Iterator[dict[str, Any]]
 Tasks = list[tuple[str, mdps.Task]]
 
 

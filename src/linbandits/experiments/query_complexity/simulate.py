@@ -1,11 +1,9 @@
-from collections.abc import Iterator
-from typing import Any
-
 import numpy as np
 
 from linbandits.checks import Matrix, Vector
 from linbandits.design.kiefer_wolfowitz import core_set
 from linbandits.design.least_squares import LeastSquares, least_squares
+from linbandits.experiments.common.jobs import Rows
 from linbandits.experiments.common.seeds import Seeds
 from linbandits.instances import features
 from linbandits.instances.bandit import QueryOracle
@@ -30,7 +28,7 @@ def _means(family: str, arms: Matrix, tolerance: float, rng: np.random.Generator
     return arms @ theta + random_signs(count, 1, rng)
 
 
-def search(arms: Matrix, seeds: Seeds, tolerances: list[float]) -> Iterator[dict[str, Any]]:
+def search(arms: Matrix, seeds: Seeds, tolerances: list[float]) -> Rows:
     count, dimension = arms.shape
     estimator = least_squares(arms, core_set(arms).weights)
     reach = estimator.worst_errors()
@@ -51,9 +49,7 @@ def _error(estimator: LeastSquares, means: Vector, noise: Vector | float) -> flo
     return np.abs(estimate_from_core(QueryOracle(means + noise), estimator) - means).max()
 
 
-def worst_errors(
-    _: None, seeds: Seeds, dimensions: list[int], beta: float
-) -> Iterator[dict[str, Any]]:
+def worst_errors(_: None, seeds: Seeds, dimensions: list[int], beta: float) -> Rows:
     for dimension in dimensions:
         for run, rng in seeds.each("errors", dimension):
             families = {

@@ -76,8 +76,7 @@ def known_error(runs: Tables) -> Finding:
     known, plain = (select(runs["slopes"], case=case) for case in ("known", "adversarial"))
     measured = (
         f"Kept in {known.kept_best.sum()} of {len(known)} runs, against {plain.kept_best.sum()} "
-        "for "
-        f"Algorithm 1. Yet the final slope is {known.slope.mean() / plain.slope.mean():.1f} times "
-        "Algorithm 1's, since elimination stops at a width of 4ε√d."
+        f"for Algorithm 1. Yet the final slope is {known.slope.mean() / plain.slope.mean():.1f} "
+        "times Algorithm 1's, since elimination stops at a width of 4ε√d."
     )
     return Finding(measured, known.kept_best.all())

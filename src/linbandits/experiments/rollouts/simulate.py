@@ -1,6 +1,4 @@
-from collections.abc import Iterator
-from typing import Any
-
+from linbandits.experiments.common.jobs import Rows
 from linbandits.experiments.common.seeds import Seeds
 from linbandits.instances import mdps
 from linbandits.planning import exact
@@ -9,7 +7,6 @@ from linbandits.planning.iteration import core_estimator, iterate_policies
 from linbandits.planning.simulator import SimulatorRollouts, ToyText
 from linbandits.planning.tabular import CountRollouts
 
-Rows = Iterator[dict[str, Any]]
 _DIMENSION, _EPSILON, _ITERATIONS = 8, 5e-4, 5
 
 

@@ -1,12 +1,13 @@
 import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from linbandits.design.kiefer_wolfowitz import core_set
+from linbandits.experiments.common.jobs import Rows
 from linbandits.experiments.common.seeds import Seeds
 from linbandits.instances import mdps
 from linbandits.instances.bandit import GaussianRewards
@@ -15,8 +16,6 @@ from linbandits.planning.budget import Budget
 from linbandits.planning.iteration import core_estimator, iterate_policies
 from linbandits.planning.tabular import PlainRollouts
 from linbandits.regret.elimination import Elimination, run_by_phase
-
-Rows = Iterator[dict[str, Any]]
 
 
 def _phases(count: int, horizon: int, rng: np.random.Generator) -> int:
