@@ -7,8 +7,9 @@ from snakemake.exceptions import WorkflowError
 from snakemake.utils import min_version
 
 from linbandits.checks import InputError
-from linbandits.experiments.common.plan import Plan
 from linbandits.experiments.registry import EXPERIMENTS
+from linbandits.runner.plan import Plan
+from linbandits.runner.sources import code_hash
 
 min_version("9.0")
 
@@ -22,9 +23,14 @@ report: "workflow/report/introduction.rst"
 
 
 try:
-    plan = Plan(config, yaml.safe_load((HOME / "workflow" / "config.yaml").read_bytes()))
+    plan = Plan(EXPERIMENTS, config, yaml.safe_load((HOME / "workflow" / "config.yaml").read_bytes()))
 except InputError as error:
     raise WorkflowError(str(error)) from None
+
+
+onstart:
+    for folder in plan.keep_earlier():
+        logger.warning(f"Other settings made files in {plan.figures}. A copy is in {folder}.")
 
 
 include: "workflow/rules/results.smk"

@@ -1,14 +1,18 @@
 import ast
+import subprocess
+import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
 
-PACKAGE = Path(__file__).parents[1] / "src/linbandits"
+ROOT = Path(__file__).parents[1]
+PACKAGE = ROOT / "src/linbandits"
 ALGORITHMS = "queries", "regret", "identification", "planning"
 # A package may import its own modules, and those of earlier layers.
 LAYERS = [
-    ("checks",), ("arms", "compiled"), ("design",), ALGORITHMS, ("instances", "tables"),
-    ("experiments",), ("api",), ("cli", "__init__"),
+    ("checks",), ("span", "seeds", "compiled"), ("design",), ALGORITHMS, ("instances", "tables"),
+    ("reporting",), ("api", "runner"), ("cli", "experiments", "__init__"),
 ]  # fmt: skip
 DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names}
 
@@ -18,21 +22,66 @@ def imports(path):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+            yield from (node.module, *(f"{node.module}.{alias.name}" for alias in node.names))
+
+
+MODULES = {
+    ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts): set(imports(path))
+    for path in PACKAGE.rglob("*.py")
+}
+
+
+def importers(prefix):
+    """The packages that import a module, or anything inside it."""
+    return {
+        module.split(".")[1]
+        for module, names in MODULES.items()
+        if any(f"{name}.".startswith(f"{prefix}.") for name in names)
+    }
 
 
 @pytest.mark.parametrize("package", DEPTH)
 def test_imports_run_one_way(package):
-    for path in [*PACKAGE.glob(f"{package}.py"), *PACKAGE.glob(f"{package}/**/*.py")]:
-        for top, second, *_ in ((name + ".").split(".") for name in imports(path)):
-            if top == "linbandits" and second != package:
-                assert DEPTH[second] < DEPTH[package], f"{path} imports {second}"
-            if DEPTH[package] <= DEPTH["regret"]:
-                assert top not in {"pandas", "matplotlib", "seaborn", "pyarrow"}, path
-            assert top != "snakemake", path
+    assert {p for p in importers(f"linbandits.{package}") if DEPTH[p] <= DEPTH[package]} <= {
+        package
+    }
 
 
 def test_every_package_has_a_layer():
-    assert {
-        path.relative_to(PACKAGE).parts[0].removesuffix(".py") for path in PACKAGE.rglob("*.py")
-    } == set(DEPTH)
+    assert {module.split(".")[1] for module in MODULES} == set(DEPTH)
+
+
+def test_there_is_no_import_circle_even_inside_a_function():
+    graph = {module: names & MODULES.keys() for module, names in MODULES.items()}
+    assert len(list(TopologicalSorter(graph).static_order())) == len(MODULES)
+
+
+def test_lanes_and_numba_stay_inside_compiled():
+    assert importers("linbandits.compiled.lanes") == importers("numba") == {"compiled"}
+
+
+@pytest.mark.parametrize("module", ["numba.core", "snakemake"])
+def test_nothing_imports(module):
+    assert importers(module) == set()
+
+
+def test_the_library_and_the_command_do_not_sit_on_the_pipeline():
+    pipeline = importers("linbandits.experiments") | importers("linbandits.runner")
+    assert pipeline == {"experiments", "runner"}
+
+
+@pytest.mark.parametrize("library", ["pandas", "matplotlib", "seaborn", "pyarrow"])
+def test_algorithms_need_no_table_or_chart(library):
+    assert min(DEPTH[package] for package in importers(library)) > DEPTH["regret"]
+
+
+def test_mypy_takes_the_manuals_rule_and_rejects_it_with_a_wrong_signature(tmp_path):
+    text = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
+    rule = text.split("## A new sampling rule")[1].split("```python\n")[1].split("```")[0]
+    (tmp_path / "right.py").write_text(rule, encoding="utf-8")
+    (tmp_path / "wrong.py").write_text(rule.replace("answer: Answer", "answer: int"), "utf-8")
+    command = [sys.executable, "-m", "mypy", tmp_path / "right.py", tmp_path / "wrong.py"]
+    printed = subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout
+    (error,) = (line for line in printed.splitlines() if ": error:" in line)
+    assert "wrong.py" in error
+    assert 'expected "SamplingRule"' in error

@@ -8,18 +8,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from linbandits.api.arms import read_arms
     from linbandits.api.audits import audit
     from linbandits.api.complexities import complexity
     from linbandits.api.conformance import check_rule
     from linbandits.api.designs import optimal_design
     from linbandits.api.identifier import Identifier
+    from linbandits.api.inputs import read_arms
     from linbandits.api.plans import plan
     from linbandits.api.regret import LinUCB, PhasedElimination
     from linbandits.api.simulations import simulate
     from linbandits.checks import InputError
-    from linbandits.experiments.common.storage import read_result
     from linbandits.identification.rules.plain import Observations
+    from linbandits.reporting.storage import read_result
 
 _HOMES = {
     "Identifier": "api.identifier",
@@ -32,8 +32,8 @@ _HOMES = {
     "complexity": "api.complexities",
     "optimal_design": "api.designs",
     "plan": "api.plans",
-    "read_arms": "api.arms",
-    "read_result": "experiments.common.storage",
+    "read_arms": "api.inputs",
+    "read_result": "reporting.storage",
     "simulate": "api.simulations",
 }
 __all__ = [

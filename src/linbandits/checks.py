@@ -1,8 +1,9 @@
 """Array types, and the one error that bad input raises."""
 
 import math
+from collections.abc import Mapping
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,6 +12,7 @@ Vector = NDArray[Any]  # of floats, with one axis
 Matrix = NDArray[Any]  # of floats, with more
 Indices = NDArray[np.int64]
 Mask = NDArray[np.bool_]
+T = TypeVar("T")
 
 
 class InputError(ValueError):
@@ -64,3 +66,9 @@ def vector(name: str, values: Any, length: int, each: str) -> Vector:
     if not np.isfinite(array).all():
         raise InputError(f"{name} is not finite at index {np.isfinite(array).argmin()}")
     return array
+
+
+def entry(kind: str, table: Mapping[str, T], name: str) -> T:
+    if not isinstance(name, str) or name not in table:
+        raise InputError(f"{kind} must be one of {', '.join(table)}, not {name!r}")
+    return table[name]

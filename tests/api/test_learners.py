@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 import linbandits as lb
-from linbandits.identification.learner import Setup
-from linbandits.identification.problem import Options
+from linbandits.identification.options import Options
+from linbandits.identification.setup import Setup
 from linbandits.identification.trial import trials
 
 ARMS = np.array([[1.0, 0.0], [0.0, 1.0], [0.9, 0.4]])

@@ -9,7 +9,8 @@ import linbandits as lb
 from linbandits.instances.features import sphere
 from linbandits.instances.mdps import benign
 from linbandits.planning.budget import Budget
-from linbandits.planning.iteration import core_estimator, iterate_policies
+from linbandits.planning.loop import core_estimator, iterate_policies
+from linbandits.planning.policy_iteration import PolicyIteration
 from linbandits.planning.tabular import CountRollouts
 
 
@@ -26,6 +27,7 @@ def plan(states):
     task = benign(8, 0.8, 1e-3, states, rng)
     return lambda: list(
         iterate_policies(
+            PolicyIteration(),
             core_estimator(task.features),
             CountRollouts(task.model),
             task.start,

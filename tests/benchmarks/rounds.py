@@ -4,8 +4,8 @@ import numpy as np
 import plain
 from timing import seconds
 
-from linbandits.identification.learner import Setup
-from linbandits.identification.problem import Options
+from linbandits.identification.options import Options
+from linbandits.identification.setup import Setup
 from linbandits.identification.trial import trials
 from linbandits.instances.best_arm import sphere, three_arms
 

@@ -50,7 +50,11 @@ def test_two_unrelated_arms_make_a_game_worth_the_squared_gap_over_8():
 def test_the_misspecified_time_solves_its_definition(epsilon):
     """At the returned weights, the closest alternative within ε of the span is 1/T* away."""
     arms, means = three_arms(math.pi / 6)
-    design, theta, other = best_arm_design(arms, means, epsilon), cp.Variable(2), cp.Variable(3)
+    design, theta, other = (
+        misspecified.misspecified_design(arms, means, epsilon),
+        cp.Variable(2),
+        cp.Variable(3),
+    )
     distance, near = (
         cp.Minimize(design.weights @ (other - means) ** 2 / 2),
         cp.abs(other - arms @ theta) <= epsilon,
@@ -64,6 +68,8 @@ def test_the_misspecified_time_solves_its_definition(epsilon):
 
 def test_the_bound_for_many_arms_is_just_above_the_exact_time(monkeypatch):
     arms, means = sphere(4, 12, rng=np.random.default_rng(0))
-    exact = best_arm_design(arms, means, 0.01).value
+    exact = misspecified.misspecified_design(arms, means, 0.01).value
     monkeypatch.setattr(misspecified, "MOST_EXACT_ARMS", 0)
-    assert 0.9999 * exact <= best_arm_design(arms, means, 0.01).value <= 1.15 * exact
+    assert (
+        0.9999 * exact <= misspecified.misspecified_design(arms, means, 0.01).value <= 1.15 * exact
+    )

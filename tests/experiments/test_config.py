@@ -4,8 +4,9 @@ import pytest
 import yaml
 
 from linbandits import InputError
-from linbandits.experiments.common.config import validated
-from linbandits.experiments.common.plan import Plan
+from linbandits.experiments.registry import EXPERIMENTS
+from linbandits.runner.config import validated
+from linbandits.runner.plan import Plan
 
 WORKFLOW = Path(__file__).parents[2] / "workflow"
 
@@ -15,7 +16,7 @@ def overlay(name):
 
 
 def test_the_config_file_lists_the_defaults():
-    assert validated(overlay("config")) == validated({})
+    assert Plan(EXPERIMENTS, overlay("config"), {}).usual
 
 
 @pytest.mark.parametrize(
@@ -34,19 +35,24 @@ def test_the_config_file_lists_the_defaults():
 )
 def test_a_bad_config_names_its_key(values, message):
     with pytest.raises(InputError, match=message):
-        validated(values)
+        validated(EXPERIMENTS, values)
 
 
 def test_numbers_that_arrive_as_text_are_the_same_settings():
     assert (
-        Plan({"regret": {"runs": "10", "horizon": "1e14", "slope_epsilon": "1e-3"}}, {}).figures
+        Plan(
+            EXPERIMENTS, {"regret": {"runs": "10", "horizon": "1e14", "slope_epsilon": "1e-3"}}, {}
+        ).figures
         == "figures"
     )
-    assert Plan({"regret": {"runs": 11}}, {}).figures == "figures-custom"
+    assert Plan(EXPERIMENTS, {"regret": {"runs": 11}}, {}).figures == "figures-custom"
 
 
 def test_the_large_config_has_a_hundred_times_the_runs():
-    large, usual = validated(overlay("large")).model_dump(), validated({}).model_dump()
+    large, usual = (
+        validated(EXPERIMENTS, overlay("large")).model_dump(),
+        validated(EXPERIMENTS, {}).model_dump(),
+    )
     sections = {name: keys for name, keys in usual.items() if isinstance(keys, dict)}
     ratios = {
         large[name][key] / runs

@@ -9,22 +9,22 @@ import yaml
 from scipy import stats
 
 from linbandits.design import kiefer_wolfowitz
-from linbandits.experiments.common import running
-from linbandits.experiments.common.estimates import mean_interval, pulls_interval, rate_interval
-from linbandits.experiments.common.plan import Plan
-from linbandits.experiments.common.reporting import summaries
-from linbandits.experiments.common.verdicts import THEORY, Claim
-from linbandits.experiments.registry import EXPERIMENTS, load
+from linbandits.experiments.registry import EXPERIMENTS
 from linbandits.identification.registry import RULES
-from linbandits.planning import iteration
+from linbandits.planning import loop
 from linbandits.regret import elimination, linucb
+from linbandits.reporting.estimates import mean_interval, pulls_interval, rate_interval
+from linbandits.reporting.verdicts import THEORY, Claim
+from linbandits.runner import running
+from linbandits.runner.plan import Plan
+from linbandits.runner.summing import summaries
 
 QUICK = yaml.safe_load((Path(__file__).parents[2] / "workflow/quick.yaml").read_bytes())
 
 
 def verdict(experiment, statement):
     """From the quick settings, without Snakemake or its cache."""
-    plan, chunks = Plan(QUICK | {"results": "nowhere"}, {}), []
+    plan, chunks = Plan(EXPERIMENTS, QUICK | {"results": "nowhere"}, {}), []
     for file in plan.runs[experiment]:
         name, first, end = re.search(r"runs/(.*)\.(\d+)-(\d+)", file).groups()
         job = json.loads(plan.steps[name].settings)
@@ -35,7 +35,11 @@ def verdict(experiment, statement):
                 running.simulate(job, instances, range(int(first), int(end))).to_pandas(),
             )
         )
-    return summaries(experiment, chunks)["claims"].set_index("statement").verdict[statement]
+    return (
+        summaries(EXPERIMENTS[experiment], chunks)["claims"]
+        .set_index("statement")
+        .verdict[statement]
+    )
 
 
 def lopsided(arms):
@@ -44,10 +48,10 @@ def lopsided(arms):
     return design
 
 
-def choose_worst(estimator, rollouts, *rest):
+def choose_worst(*arguments):
+    iterates = loop.iterate_policies(*arguments)
     return (
-        i._replace(greedy=i.values.argmin(axis=1))
-        for i in iteration.iterate_policies(estimator, rollouts, *rest)
+        i._replace(improved=np.eye(i.values.shape[1])[i.values.argmin(axis=1)]) for i in iterates
     )
 
 
@@ -77,7 +81,7 @@ def choose_worst(estimator, rollouts, *rest):
             "surviving_arms",
             lambda estimates, *_: estimates == estimates.max(),
         ),
-        ("linucb", "Appendix E, counter-example", linucb, "radius", lambda *_: 1e3),
+        ("linucb", "Appendix E, counter-example", linucb, "radius", lambda *_, **__: 1e3),
         ("planning", "Lemma 6.3", None, "iterate_policies", choose_worst),
     ],
 )
@@ -85,7 +89,7 @@ def test_a_broken_algorithm_turns_its_verdict(
     monkeypatch, experiment, statement, module, name, broken
 ):
     assert verdict(experiment, statement).startswith("holds")
-    monkeypatch.setattr(module or load(experiment, "simulate"), name, broken)
+    monkeypatch.setattr(module or EXPERIMENTS[experiment].load("simulate"), name, broken)
     assert verdict(experiment, statement) == "does not hold"
 
 
@@ -97,7 +101,10 @@ def test_a_lingame_that_samples_uniformly_is_not_optimal(monkeypatch):
 
 def test_each_numbered_statement_has_one_row():
     claims = [
-        c for e in EXPERIMENTS for c in vars(load(e, "claims")).values() if isinstance(c, Claim)
+        c
+        for e in EXPERIMENTS
+        for c in vars(EXPERIMENTS[e].load("claims")).values()
+        if isinstance(c, Claim)
     ]
     names = [claim.statement for claim in claims if claim.paper == THEORY]
     numbered = {

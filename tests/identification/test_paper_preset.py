@@ -3,10 +3,13 @@ import json
 import numpy as np
 import plain
 import pytest
-from scipy.stats import ks_2samp
+from scipy.stats import chi2, ks_2samp
 
-from linbandits.identification.learner import Learner, Setup
-from linbandits.identification.problem import Options
+from linbandits.identification.learner import Learner
+from linbandits.identification.options import Options
+from linbandits.identification.problem import Problem
+from linbandits.identification.setup import Setup
+from linbandits.identification.thresholds import level, proved
 from linbandits.identification.trial import trials
 from linbandits.instances.best_arm import sphere, three_arms
 
@@ -94,3 +97,21 @@ def test_a_singular_matrix_is_no_failure(algorithm):
     )
     assert not any(run.capped for run in runs)
     assert sum(run.wrong for run in runs) <= 3  # At δ = 0.01, 4 of 50 has a chance below 0.002.
+
+
+def test_the_proved_threshold_is_equation_4_and_covers_the_estimates_error():
+    """The squared error is a χ² with d degrees of freedom, which log(1/δ) does not cover."""
+    threshold = proved(Problem(2 * np.eye(12), Options(delta=0.1, preset="paper", norm_bound=3)))
+    beta = level(threshold, 600.0, np.log(10))
+    assert beta == pytest.approx(
+        (np.sqrt(np.log(10) + 6 * np.log(1 + 600 * 4 / 12)) + 3 / 2**0.5) ** 2
+    )
+    assert chi2.sf(2 * beta, 12) < 0.1
+
+
+def test_rage_keeps_arms_that_its_phases_cannot_yet_tell_apart():
+    """The first phase resolves gaps of 1/2, so a choice made then is wrong a third of the time."""
+    setup, means = Setup(np.eye(2), PAPER, "rage"), np.array([0.0, 0.05])
+    runs = list(trials(setup, means, np.random.default_rng(0).spawn(40), 10**6))
+    assert not any(run.capped for run in runs)
+    assert sum(run.wrong for run in runs) <= 3  # At δ = 0.01, 4 of 40 has a chance below 0.001.

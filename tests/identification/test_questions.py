@@ -3,10 +3,11 @@ import numpy as np
 import pytest
 
 from linbandits.checks import Declined
-from linbandits.compiled.matrices import padded, zeros
-from linbandits.identification.learner import Learner, Setup
-from linbandits.identification.problem import Options
+from linbandits.identification.learner import Learner
+from linbandits.identification.options import Options
+from linbandits.identification.problem import Items
 from linbandits.identification.registry import QUESTIONS
+from linbandits.identification.setup import Setup
 
 
 def alternatives(question, values, estimates, level):
@@ -35,15 +36,15 @@ def test_the_closest_alternative_equals_a_convex_solvers(options, seed):
     arms, weights = np.insert(rng.standard_normal((6, 2)), 0, 1, axis=1), rng.dirichlet(np.ones(6))
     learner = Learner(Setup(arms, options, "lingame"), rng)
     learner.absorb(np.full(6, 100.0), 100 * arms @ [1, 0.5, -0.3])
-    estimates, theta = learner.fit.means[:6], cp.Variable(3)
+    estimates, theta = learner.fit.means, cp.Variable(3)
     distance = cp.Minimize(weights @ (arms @ theta - estimates) ** 2 / 2)
     ball = [cp.norm(theta) <= options.norm_bound] if options.norm_bound else []
     sets = alternatives(options.question, arms @ theta, estimates, options.level)
     least = min(cp.Problem(distance, limits + ball).solve(cp.CLARABEL) for limits in sets)
     found = learner.question.closest(
-        learner.answer, learner.fit, padded(weights), 1.0, shift := zeros(6)
+        learner.answer, learner.fit, weights, 1.0, shift := np.zeros(6)
     )
-    assert [found, weights @ shift[:6] ** 2 / 2] == pytest.approx([least] * 2, rel=1e-4)
+    assert [found, weights @ shift**2 / 2] == pytest.approx([least] * 2, rel=1e-4)
 
 
 def test_a_rule_that_cannot_serve_a_question_says_why():
@@ -57,7 +58,25 @@ def test_a_questions_answer_turns_exactly_at_its_closest_alternative(name):
     arms = np.insert(rng.standard_normal((6, 2)), 0, 1, axis=1)
     learner = Learner(Setup(arms, Options(preset="paper", question=name, level=0.4), None), rng)
     learner.absorb(np.full(6, 100.0), 100 * arms @ [1, 0.5, -0.3])
-    question, answer, means = learner.question, learner.answer, learner.fit.means[:6]
-    question.closest(answer, learner.fit, padded(np.full(6, 1 / 6)), 1.0, shift := zeros(6))
-    assert question.is_right(answer, means - 0.999 * shift[:6])
-    assert not question.is_right(answer, means - 1.001 * shift[:6])
+    question, answer, means = learner.question, learner.answer, learner.fit.means
+    question.closest(answer, learner.fit, np.full(6, 1 / 6), 1.0, shift := np.zeros(6))
+    assert question.is_right(answer, means - 0.999 * shift)
+    assert not question.is_right(answer, means - 1.001 * shift)
+
+
+def test_an_answer_may_be_a_set_of_more_arms_than_a_number_has_bits():
+    arms = np.column_stack([np.ones(200), np.linspace(-1, 1, 200)])
+    options = Options(preset="paper", question="which-above", level=0.001)
+    learner = Learner(Setup(arms, options, "uniform"), np.random.default_rng(0))
+    learner.absorb(np.full(200, 1e7), 1e7 * arms[:, 1])
+    assert learner.stops()
+    assert learner.question.say(learner.answer, learner.problem) == tuple(range(100, 200))
+
+
+def test_items_are_chosen_and_only_arms_are_measured():
+    items = Items(np.array([[1.0, 1.0], [0.0, 1.0], [2.0, -1.0]]), np.full(3, -1))
+    learner = Learner(Setup(np.eye(2), Options(), "uniform", items), np.random.default_rng(0))
+    while not learner.stops():
+        learner.tell(arm := learner.ask(), [3.0, 1.0][arm])
+    assert learner.question.say(learner.answer, learner.problem) == 2  # Its mean is 5.
+    assert learner.counts.sum() == learner.pulls

@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 
 from linbandits import check_rule
-from linbandits.identification.intervals import mean_intervals
-from linbandits.identification.learner import Learner, Setup
-from linbandits.identification.problem import Options
+from linbandits.identification.intervals import mean_intervals, shortfall
+from linbandits.identification.learner import Learner
+from linbandits.identification.options import Options
 from linbandits.identification.registry import RULES
+from linbandits.identification.setup import Setup
 from linbandits.identification.trial import trials
 from linbandits.instances.best_arm import sphere, three_arms
 
@@ -68,7 +69,7 @@ def test_it_stops_only_when_the_proved_test_allows_and_soon_after(epsilon, toler
         learner.tell(arm, rng.normal(means[arm]))
         allowed.append(
             learner.pulls >= 4
-            and may_stop(learner.problem, learner.answer, learner.counts, learner.fit.sums[:7])
+            and may_stop(learner.problem, learner.answer.leader, learner.counts, learner.fit.sums)
         )
     assert allowed[-1]
     assert sum(allowed) <= 1 + 0.05 * len(allowed)  # The direct bound tries one rung, not all.
@@ -113,3 +114,32 @@ def test_intervals_cover_means_that_are_off_by_epsilon(seed):
     _, low, high = mean_intervals(learner)
     assert ((low <= means) & (means <= high)).all()
     assert (high - low)[counts >= 10_000].max(initial=0) < 0.15
+
+
+def test_the_default_rule_measures_a_poor_arm_when_that_settles_the_question_sooner():
+    """At angle 0.1 the optimal weights put 95% on e₂, and direct comparison needs T* = 320,536."""
+    found = runs(*three_arms(0.1), Options(), 5)
+    assert max(run.samples for run in found) < 320_536 / 10
+    assert min(run.counts[1] / run.samples for run in found) > 0.5
+
+
+@pytest.mark.parametrize("delta", [0.05, 1e-30])
+def test_the_featureless_stop_needs_the_evidence_that_delta_asks_for(delta):
+    """With a gap of 1, no δ-correct test can stop before 8 log(1/2.4δ) pulls (Kaufmann et al.)."""
+    setup = Setup(np.eye(2), Options(delta=delta, stopping="featureless"), "featureless")
+    learner = Learner(setup, np.random.default_rng(0))
+    assert learner.run(np.array([1.0, 0.0]), np.zeros, 10**5)
+    assert 8 * math.log(1 / (2.4 * delta)) < learner.pulls < 10 * (math.log(16 / delta) + 5)
+
+
+@pytest.mark.parametrize("epsilon", [0, 0.05])
+def test_the_shortfall_is_the_least_tolerance_at_which_the_proved_test_stops(epsilon):
+    (arms, means), counts = three_arms(0.5), np.array([40.0, 60, 30])
+    learner = Learner(Setup(arms, Options(epsilon=epsilon), None), np.random.default_rng(0))
+    learner.absorb(counts, counts * means)
+    verdicts = [
+        may_stop(Setup(arms, options, None).problem, 0, counts, counts * means)
+        for share in (0.99, 1.01)
+        for options in [Options(epsilon=epsilon, tolerance=share * shortfall(learner))]
+    ]
+    assert verdicts == [False, True]

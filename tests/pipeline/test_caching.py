@@ -1,4 +1,5 @@
 import filecmp
+import shutil
 from pathlib import Path
 
 import pandas as pd
@@ -10,7 +11,7 @@ ROOT = Path(__file__).parents[2]
 
 def test_the_quick_run_makes_everything_and_leaves_the_figures_alone(finished):
     made = {file.name for file in (finished.folder / "results/quick/figures").iterdir()}
-    committed = [file.name for file in (ROOT / "figures").iterdir()]
+    committed = [file.name for file in (ROOT / "figures").iterdir() if file.is_file()]
     assert made >= {*committed, "regret_vs_n.pdf"}
     assert (
         filecmp.cmpfiles(ROOT / "figures", finished.folder / "figures", committed, shallow=False)[0]
@@ -48,7 +49,7 @@ def test_a_changed_setting_reruns_only_what_depends_on_it(project):
 
 
 def test_an_edit_to_plotting_reruns_no_simulation(project):
-    project.edit("experiments/common/charts.py", "dpi=110", "dpi=111")
+    project.edit("reporting/charts.py", "dpi=110", "dpi=111")
     project.edit("experiments/regret/plot.py", "The final slope", "The last slope")
     assert {stage.split("/")[0] for stage in project.stages()} == {"figures", "notebooks"}
 
@@ -115,3 +116,25 @@ def test_each_result_says_how_it_was_made_and_runs_differ(finished):
 def test_the_report_has_captioned_figures(finished):
     finished.run("--report", "report.html")
     assert "regret grows like" in (finished.folder / "report.html").read_text(encoding="utf-8")
+
+
+def test_results_copied_without_snakemakes_records_never_show_other_settings(project):
+    figure = "results/quick/figures/regret_vs_n"
+
+    def drawn(*overlay):
+        shutil.rmtree(project.folder / ".snakemake")
+        log = project.run(f"{figure}.png", "--cores", "2", overlay=overlay)
+        curves = pd.read_csv(project.folder / f"{figure}.csv").query("panel == 'curves'")
+        return set(curves.query("kind == 'measured'").series), log
+
+    (project.folder / "mine.yaml").write_text("regret: {epsilons: [0.05]}")
+    usual = (project.folder / f"{figure}.csv").read_bytes()
+    series, log = drawn("mine.yaml")
+    assert series == {"ε = 0.05"}
+    (kept,) = project.folder.glob("results/quick/figures/earlier/*/regret_vs_n.csv")
+    assert kept.read_bytes() == usual
+    assert kept.parent.name in log
+    series, log = drawn()  # Now all its inputs are cached, and older than the figure.
+    assert series == {"ε = 0", "ε = 0.01"}
+    assert "rule runs" not in log
+    assert "Nothing to be done" in drawn()[1]

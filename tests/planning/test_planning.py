@@ -7,8 +7,10 @@ from linbandits import plan
 from linbandits.design.least_squares import uniform_fit
 from linbandits.instances import mdps
 from linbandits.planning import exact
-from linbandits.planning.budget import Budget, theorem_budget
-from linbandits.planning.iteration import core_estimator, iterate_policies
+from linbandits.planning.budget import Budget, loss_bound, theorem_budget
+from linbandits.planning.loop import core_estimator, iterate_policies
+from linbandits.planning.policy_iteration import PolicyIteration
+from linbandits.planning.protocols import always
 from linbandits.planning.simulator import SimulatorRollouts, ToyText
 from linbandits.planning.tabular import CountRollouts, PlainRollouts
 
@@ -23,7 +25,7 @@ TASKS = [
 def test_every_policys_values_are_within_epsilon_of_the_span(task):
     rng, (states, actions, dimension) = np.random.default_rng(0), task.features.shape
     assert 0 <= task.model.rewards.min() <= task.model.rewards.max() <= 1
-    for policy in rng.integers(actions, size=(5, states)):
+    for policy in rng.dirichlet(np.full(actions, 0.1), (5, states)):
         values = exact.action_values(task.model, policy, task.gamma).ravel()
         assert uniform_fit(task.features.reshape(-1, dimension), values)[0] <= task.epsilon * (
             1 + 1e-6
@@ -33,7 +35,10 @@ def test_every_policys_values_are_within_epsilon_of_the_span(task):
 @pytest.mark.parametrize("task", TASKS)
 def test_counts_and_plain_rollouts_agree_in_distribution_and_with_exact_values(task):
     rng, (states, actions, _) = np.random.default_rng(1), task.features.shape
-    policy, starts = rng.integers(actions, size=states), (np.full(3000, 3), np.full(3000, 1))
+    policy, starts = (
+        always(rng.integers(actions, size=states), actions),
+        (np.full(3000, 3), np.full(3000, 1)),
+    )
     counted, drawn = (
         kind(task.model)(*starts, policy, Budget(1, 4, 30), 0.7, rng)
         for kind in (CountRollouts, PlainRollouts)
@@ -48,9 +53,15 @@ def test_a_cycling_run_loses_its_closed_form():
     task = mdps.two_rungs(22, 0.8, 1e-4, cycle=True)
     estimator, budget = core_estimator(task.features), theorem_budget(1e-4, 0.8, 22, 22, 0.05)
     *_, last = iterate_policies(
-        estimator, CountRollouts(task.model), task.start, budget, 0.8, np.random.default_rng(0)
+        PolicyIteration(),
+        estimator,
+        CountRollouts(task.model),
+        task.start,
+        budget,
+        0.8,
+        np.random.default_rng(0),
     )
-    loss = exact.loss(task.model, last.greedy, 0.8, exact.optimal_values(task.model, 0.8))
+    loss = exact.loss(task.model, last.improved, 0.8, exact.optimal_values(task.model, 0.8))
     assert loss == pytest.approx(0.9 * 2e-4 * (1 + 2 / 3 * 4) / 0.2**2)  # 0.9 * bias / (1 - γ)²
 
 
@@ -58,7 +69,12 @@ def test_a_rollout_ends_when_taxi_says_terminated():
     taxi = gymnasium.make(max(name for name in gymnasium.registry if name.startswith("Taxi")))
     arrived, drop_off = np.array([taxi.unwrapped.encode(0, 0, 4, 0)]), np.array([5])
     returns = SimulatorRollouts(ToyText(taxi))(
-        arrived, drop_off, np.zeros(500, int), Budget(1, 2, 50), 0.9, np.random.default_rng(0)
+        arrived,
+        drop_off,
+        always(np.zeros(500, int), 6),
+        Budget(1, 2, 50),
+        0.9,
+        np.random.default_rng(0),
     )
     assert returns.tolist() == [20]
 
@@ -78,3 +94,14 @@ def test_any_object_that_samples_can_be_planned_on():
         plan(Corridor(), np.eye(8).reshape(4, 2, 8), gamma=0.8, rollouts=1).policy.tolist()
         == [1] * 4
     )
+
+
+@pytest.mark.parametrize("iterations", [1, 10, 300])
+def test_theorem_6_1s_bound_is_what_its_recursion_gives(iterations):
+    """docs/errata.md: loss ← γ loss + 2δ/(1 - γ), from 1/(1 - γ), with Proposition 4.5's δ."""
+    epsilon, gamma, rank = 1e-3, 0.9, 8
+    delta, loss = epsilon + (epsilon + 2 * epsilon) * np.sqrt(2 * rank), 1 / (1 - gamma)
+    for _ in range(iterations):
+        loss = gamma * loss + 2 * delta / (1 - gamma)
+    unsummed = gamma**iterations * 2 * delta / (1 - gamma) ** 2  # the geometric series' tail
+    assert loss_bound(epsilon, gamma, rank, iterations) == pytest.approx(loss + unsummed)

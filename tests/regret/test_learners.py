@@ -6,7 +6,10 @@ from linbandits import InputError, LinUCB, PhasedElimination
 from linbandits.instances.bandit import GaussianRewards
 from linbandits.instances.regret import ladder, ladder_means
 from linbandits.regret import linucb
-from linbandits.regret.elimination import Elimination, run_by_phase
+from linbandits.regret.elimination import Elimination
+from linbandits.regret.loop import play_rounds, run_by_phase
+from linbandits.regret.protocols import Setting
+from linbandits.regret.registry import ALGORITHMS
 
 
 def test_the_ladder_ends_at_its_closed_form():
@@ -59,13 +62,15 @@ def test_linucb_follows_equation_6_in_ask_tell_and_in_the_pipeline(epsilon):
         learner.tell(chosen, means[arm] + draw)
         played, rewards = np.vstack([played, catalogue[arm]]), [*rewards, means[arm] + draw]
         regrets.append(means[offer].max() - means[arm])
-    assert linucb.play_contexts(catalogue, offers, means, noise, float(epsilon)) == pytest.approx(
-        regrets
-    )
+    compiled = ALGORITHMS["linucb-known"].load()(Setting(catalogue, 300, epsilon))
+    assert play_rounds(compiled, offers, means, noise) == pytest.approx(regrets)
 
 
 def test_widths_survive_nearly_collinear_arms():
-    arms, state = np.array([[3e8, 3e8], [3e8, 3.003e8]]), linucb.start(2, 1.0, np.zeros((0, 2)))
+    arms, state = (
+        np.array([[3e8, 3e8], [3e8, 3.003e8]]),
+        linucb.empty_state(2, 1.0, np.zeros((0, 2))),
+    )
     for pull in range(100_000):
         linucb.update(state, arms[pull % 2], 0.0)
     assert linucb.estimate(state, arms[0])[1] == pytest.approx(1 / 50_000, rel=1e-6)
@@ -74,3 +79,29 @@ def test_widths_survive_nearly_collinear_arms():
 def test_linucb_refuses_a_ridge_of_0():
     with pytest.raises(InputError, match="ridge"):
         LinUCB(2, horizon=10, sigma=1, ridge=0)
+
+
+def test_the_rewards_units_change_no_choice_of_linucb():
+    def played(unit):
+        rng, rows = np.random.default_rng(0), []
+        learner = LinUCB(3, horizon=200, sigma=unit, epsilon=0.05 * unit, norm_bound=2 * unit)
+        for actions in rng.standard_normal((200, 4, 3)):
+            rows.append(learner.ask(actions))
+            learner.tell(rows[-1], unit * rng.normal(actions[rows[-1], 0]))
+        return [*rows, *learner.theta / unit]
+
+    assert played(1000) == pytest.approx(played(1))
+
+
+@pytest.mark.parametrize("epsilon", [0, 0.1])
+@pytest.mark.parametrize(("share", "survivors"), [(0.99, [0, 1]), (1.01, [0])])
+def test_an_arm_goes_only_when_both_estimates_errors_cannot_explain_its_gap(
+    epsilon, share, survivors
+):
+    """Step 6 and Remark D.1: each may be off by √(4d/m log(1/α)) + 2ε√d. Here m = 18."""
+    error = np.sqrt(4 * 2 / 18 * np.log(2 * 1000)) + 2 * epsilon * np.sqrt(2)
+    learner = PhasedElimination(np.eye(2), horizon=1000, sigma=1, epsilon=epsilon)
+    for arm, count in learner.ask_phase().items():
+        for _ in range(count):
+            learner.tell(arm, -arm * share * 2 * error)
+    assert learner.active == survivors

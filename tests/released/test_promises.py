@@ -12,9 +12,10 @@ import yaml
 
 import linbandits as lb
 from linbandits.cli.app import app
-from linbandits.experiments.common.config import validated
-from linbandits.experiments.common.plan import Plan
-from linbandits.identification import registry
+from linbandits.experiments.registry import EXPERIMENTS
+from linbandits.identification import presets, registry
+from linbandits.runner.config import validated
+from linbandits.runner.plan import Plan
 
 HERE = Path(__file__).parent
 RESULTS = {
@@ -49,9 +50,10 @@ def surface():
             for p in command.params
             for flag in p.opts + p.secondary_opts
         )
-    for table in ("RULES", "QUESTIONS", "STOPPING", "PRESETS"):
+    yield from (f"PRESETS {name}" for name in presets.PRESETS)
+    for table in ("RULES", "QUESTIONS", "STOPPING"):
         yield from (f"{table} {name}" for name in getattr(registry, table))
-    plan = Plan({"results": "nowhere"}, {})
+    plan = Plan(EXPERIMENTS, {"results": "nowhere"}, {})
     for experiment in plan.outputs:
         yield from (
             f"target {t}" for t in (experiment, *plan.everything(experiment)) if "nowhere" not in t
@@ -64,7 +66,7 @@ def test_every_released_name_argument_flag_and_target_is_still_there():
 
 def test_a_config_of_format_1_opens_whole():
     stored = yaml.safe_load((HERE / "format_1/config.yaml").read_bytes())
-    opened = validated(stored).model_dump()
+    opened = validated(EXPERIMENTS, stored).model_dump()
     for key, value in stored.items():
         assert (
             opened[key].items() >= value.items()
@@ -87,6 +89,6 @@ def test_a_log_of_format_1_opens_whole(command):
 
 
 def test_a_result_of_a_later_format_is_refused(monkeypatch):
-    monkeypatch.setattr("linbandits.experiments.common.storage.FORMAT", 0)
+    monkeypatch.setattr("linbandits.reporting.storage.FORMAT", 0)
     with pytest.raises(lb.InputError, match="this or an earlier version"):
         lb.read_result(HERE / "format_1/runs.parquet")

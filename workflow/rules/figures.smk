@@ -2,48 +2,54 @@
 
 for experiment in EXPERIMENTS:
     for figure, caption in plan.outputs[experiment].figures.items():
+        drawn = plan.published[f"plot_{figure}"]
 
         rule:
             name:
-                f"plot_{figure}"
+                drawn.job
             input:
-                plan.summary(experiment, figure),
+                summary=plan.summary(experiment, figure),
+                request=drawn.request(plan.results, workflow.is_main_process),
             output:
                 report(
-                    f"{plan.figures}/{figure}.png",
+                    drawn.files[0],
                     caption="../report/caption.rst",
                     category="Figures",
                     labels={"figure": figure.replace("_", " ")},
                 ),
-                f"{plan.figures}/{figure}.pdf",
-                f"{plan.figures}/{figure}.csv",
+                drawn.files[1:],
+                record=drawn.record,
             log:
                 f"{plan.results}/logs/{experiment}/plot.{figure}.log",
             params:
-                experiment=experiment,
+                module=EXPERIMENTS[experiment].module,
                 caption=caption,
-                code=plan.code("drawing", experiment, "plot"),
+                record=drawn.record_text,
             script:
                 "../scripts/plot.py"
 
 
+VERDICTS = plan.published["verdicts"]
+
+
 rule verdicts:
     input:
-        [plan.summary(experiment, "claims") for experiment in EXPERIMENTS],
+        claims=[plan.summary(experiment, "claims") for experiment in EXPERIMENTS],
+        request=VERDICTS.request(plan.results, workflow.is_main_process),
     output:
         report(
-            f"{plan.figures}/claims.csv",
+            VERDICTS.files[0],
             caption="../report/caption.rst",
             category="Verdicts",
             labels={"table": "verdicts"},
         ),
-        f"{plan.figures}/claims.md",
-        f"{plan.figures}/provenance.json",
+        VERDICTS.files[1:],
+        record=VERDICTS.record,
     log:
         f"{plan.results}/logs/verdicts.log",
     params:
         config=plan.resolved(),
         caption="One row for each statement, with a verdict computed from the results.",
-        code=plan.code("reporting"),
+        record=VERDICTS.record_text,
     script:
         "../scripts/verdicts.py"

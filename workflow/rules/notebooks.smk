@@ -4,24 +4,31 @@ NOTEBOOKS = {
     name: plan.everything(name)
     for name in ("query_complexity", "regret", "identification", "planning")
 }
-NOTEBOOKS["verdicts"] = [*rules.verdicts.output, *plan.everything("misspecification")]
-PAGES = [f"{plan.results}/notebooks/{name}.html" for name in NOTEBOOKS]
+NOTEBOOKS["verdicts"] = [*VERDICTS.files, *plan.everything("misspecification")]
+REQUESTS = {}
+for name, files in NOTEBOOKS.items():
+    causes = [file for file in files if "/runs/" not in file], code_hash("linbandits.runner.notebooks")
+    page = plan.publish(f"{plan.results}/notebooks", name, [f"{name}.html"], "{}", *causes)
+    REQUESTS[name] = page.request(plan.results, workflow.is_main_process)
+PAGES = [plan.published[name].files[0] for name in NOTEBOOKS]
 
 
 rule notebook:
     input:
         results=lambda wildcards: NOTEBOOKS[wildcards.notebook],
         notebook=str(HOME / "notebooks" / "{notebook}.ipynb"),
+        request=lambda wildcards: REQUESTS[wildcards.notebook],
     output:
         report(
             f"{plan.results}/notebooks/{{notebook}}.html",
             category="Notebooks",
             labels={"notebook": "{notebook}"},
         ),
+        record=f"{plan.results}/notebooks/.made/{{notebook}}.json",
     log:
         f"{plan.results}/logs/notebooks/{{notebook}}.log",
     params:
         folder=plan.figures,
-        code=plan.code("notebooks"),
+        record=lambda wildcards: plan.published[wildcards.notebook].record_text,
     script:
         "../scripts/notebook.py"

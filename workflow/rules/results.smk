@@ -1,4 +1,4 @@
-"""Instances, runs and summaries. `code` is a hash of the sources that a job runs."""
+"""Instances, runs and summaries. A file's name says what made it, so its age does not matter."""
 
 
 wildcard_constraints:
@@ -15,14 +15,13 @@ rule instances:
         f"{plan.results}/logs/{{experiment}}/instances.{{name}}.log",
     params:
         settings=lambda wildcards: plan.step(wildcards).settings,
-        code=lambda wildcards: plan.step(wildcards).code,
     script:
         "../scripts/instances.py"
 
 
 rule runs:
     input:
-        lambda wildcards: plan.step(wildcards).inputs,
+        ancient(lambda wildcards: plan.step(wildcards).inputs),
     output:
         f"{plan.results}/runs/{{experiment}}/{{name}}.{{first}}-{{end}}.parquet",
     log:
@@ -30,25 +29,28 @@ rule runs:
     priority: 1
     params:
         settings=lambda wildcards: plan.step(wildcards).settings,
-        code=lambda wildcards: plan.step(wildcards).code,
     script:
         "../scripts/runs.py"
 
 
 for experiment in EXPERIMENTS:
+    tables = plan.published[f"summarise_{experiment}"]
 
     rule:
         name:
-            f"summarise_{experiment}"
+            tables.job
         input:
-            plan.runs[experiment],
+            runs=ancient(plan.runs[experiment]),
+            request=tables.request(plan.results, workflow.is_main_process),
         output:
             plan.summaries(experiment),
-            plan.tables(experiment),
+            tables.files,
+            record=tables.record,
         log:
             f"{plan.results}/logs/{experiment}/summarise.log",
         params:
+            module=EXPERIMENTS[experiment].module,
             settings=plan.section(experiment),
-            code=plan.code("reporting", experiment, "summarise", "claims"),
+            record=tables.record_text,
         script:
             "../scripts/summarise.py"

@@ -1,5 +1,5 @@
-from linbandits.experiments.common.notebooks import write_page
-from linbandits.experiments.common.running import logged
+from linbandits.runner.notebooks import write_page
+from linbandits.runner.running import publishing
 
-with logged(snakemake.log[0], snakemake.output[0]):
-    write_page(snakemake.input.notebook, snakemake.params.folder, snakemake.output[0])
+with publishing(snakemake) as outputs:
+    write_page(snakemake.input.notebook, snakemake.params.folder, outputs[0])

@@ -1,7 +1,7 @@
-from linbandits.experiments.common.running import hidden, logged
+from linbandits.runner.running import hidden, publishing
 
-with logged(snakemake.log[0], snakemake.output[0]):
+with publishing(snakemake) as outputs:
     with hidden("scipy.stats", "scipy.cluster", "ipywidgets"):  # Seaborn would import them.
-        from linbandits.experiments.common.drawing import write_figure
+        from linbandits.runner.drawing import write_figure
 
-    write_figure(snakemake.params.experiment, snakemake.input[0], snakemake.output)
+    write_figure(snakemake.params.module, snakemake.input.summary, outputs)

@@ -2,7 +2,7 @@ import json
 
 import pyarrow
 
-from linbandits.experiments.common.running import hidden, logged, write_runs
+from linbandits.runner.running import hidden, logged, write_runs
 
 with logged(snakemake.log[0], snakemake.output[0]):
     with hidden("pandas"):  # Arrow looks for it once, at its first array.

@@ -1,7 +1,8 @@
 import json
 
-from linbandits.experiments.common.reporting import write_summaries
-from linbandits.experiments.common.running import logged
+from linbandits.runner.running import publishing
+from linbandits.runner.summing import write_summaries
 
-with logged(snakemake.log[0], snakemake.output[0]):
-    write_summaries(json.loads(snakemake.params.settings), snakemake.input, snakemake.output)
+with publishing(snakemake) as outputs:
+    settings = json.loads(snakemake.params.settings)
+    write_summaries(snakemake.params.module, settings, snakemake.input.runs, outputs)

@@ -1,7 +1,7 @@
 import json
 
-from linbandits.experiments.common.reporting import write_verdicts
-from linbandits.experiments.common.running import logged
+from linbandits.runner.running import publishing
+from linbandits.runner.summing import write_verdicts
 
-with logged(snakemake.log[0], snakemake.output[0]):
-    write_verdicts(json.loads(snakemake.params.config), snakemake.input, snakemake.output)
+with publishing(snakemake) as outputs:
+    write_verdicts(json.loads(snakemake.params.config), snakemake.input.claims, outputs)

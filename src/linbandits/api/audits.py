@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from linbandits.api.arms import ArmsLike, as_arms
+from linbandits.api.inputs import ArmsLike, as_arms
 from linbandits.api.results import Result, figure
 from linbandits.checks import InputError
 from linbandits.design.kiefer_wolfowitz import g_optimal

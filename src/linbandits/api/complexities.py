@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from linbandits.api.arms import ArmsLike, as_arms, by_name, distance_from_span
+from linbandits.api.inputs import ArmsLike, as_arms, by_name, distance_from_span
 from linbandits.api.results import Result, figure, heaviest_first
-from linbandits.design.oracle import best_arm_design
-from linbandits.identification.problem import Options, Problem
+from linbandits.design.misspecified import misspecified_design
+from linbandits.identification.options import Options
+from linbandits.identification.problem import Problem
 from linbandits.identification.thresholds import direct_level, threshold_of
 
 
@@ -56,14 +57,14 @@ def complexity(
         )
     problem = Problem(table.features, options)
     scaled = truth[problem.originals] / sigma
-    design = best_arm_design(problem.arms, scaled, problem.epsilon, problem.tolerance, accuracy)
+    design = misspecified_design(problem.arms, scaled, problem.epsilon, problem.tolerance, accuracy)
     if design.gap > max(accuracy, 1e-3):
         warnings += (
             f"T* is an upper bound. The true value is at least {figure(design.lower_bound)}.",
         )
     weights = np.zeros(len(truth))
     weights[problem.originals] = design.weights
-    direct = best_arm_design(problem.arms, scaled, math.inf, problem.tolerance)
+    direct = misspecified_design(problem.arms, scaled, math.inf, problem.tolerance)
     likely = np.ceil(direct.value * direct_level(problem) * direct.weights).sum()
     if design.value < 0.99 * direct.value:  # The features help.
         likely = min(likely, max(design.value * threshold_of(problem).log_odds, problem.rank))

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from linbandits.checks import InputError, Matrix, Vector
-from linbandits.identification.learner import Algorithm, Learner, Setup
-from linbandits.identification.problem import Options
+from linbandits.identification.learner import Learner
+from linbandits.identification.options import Options
+from linbandits.identification.setup import Algorithm, Setup
 from linbandits.identification.trial import Trial, distinct_means, trials
 
 _OPTIONS, _CAP, _RUNS = Options(delta=1e-4), 20_000, 3

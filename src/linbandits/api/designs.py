@@ -7,14 +7,14 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from linbandits import checks
-from linbandits.api.arms import ArmsLike, as_arms, by_name
+from linbandits.api.inputs import ArmsLike, as_arms, by_name
 from linbandits.api.results import Result, figure, heaviest_first
-from linbandits.arms import Span, squared_norms
 from linbandits.checks import Indices, InputError
 from linbandits.design.kiefer_wolfowitz import g_optimal
 from linbandits.design.log_det import inverse_root
 from linbandits.design.rounding import round_design
 from linbandits.design.transductive import farthest_partners, transductive, xy_optimal
+from linbandits.span import Span, squared_norms
 
 _ESTIMATED = {"g": "an arm's mean", "xy": "a difference of two means", "targets": "a target"}
 

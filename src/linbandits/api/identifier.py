@@ -7,12 +7,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from linbandits import checks
-from linbandits.api.arms import ArmsLike, as_arms
+from linbandits.api.inputs import ArmsLike, as_arms
 from linbandits.api.status import Status, status_of
 from linbandits.api.tally import Tally
 from linbandits.checks import InputError
-from linbandits.identification.learner import Algorithm, Learner, Setup
-from linbandits.identification.problem import Options
+from linbandits.identification.learner import Learner
+from linbandits.identification.options import Options
+from linbandits.identification.setup import Algorithm, Setup
 
 
 class Identifier:

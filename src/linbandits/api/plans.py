@@ -11,7 +11,9 @@ from linbandits import checks
 from linbandits.api.results import Result
 from linbandits.checks import Indices, InputError, Matrix
 from linbandits.planning.budget import Budget
-from linbandits.planning.iteration import core_estimator, iterate_policies
+from linbandits.planning.loop import core_estimator, iterate_policies
+from linbandits.planning.policy_iteration import PolicyIteration
+from linbandits.planning.protocols import always
 from linbandits.planning.simulator import Simulator, SimulatorRollouts, ToyText
 
 
@@ -48,10 +50,11 @@ def plan(
     steps = int(np.log(0.01) / np.log(gamma)) + 1 if length is None else length
     budget = Budget(*map(checks.whole, Budget._fields, (iterations, rollouts, steps)))
     estimator, counted = core_estimator(array), SimulatorRollouts(simulator)
-    start = np.zeros(len(array), dtype=np.int64)
-    *_, (_, values, policy) = iterate_policies(
-        estimator, counted, start, budget, gamma, np.random.default_rng(seed)
+    start = always(np.full(len(array), 0), array.shape[1])
+    *_, (_, values, last) = iterate_policies(
+        PolicyIteration(), estimator, counted, start, budget, gamma, np.random.default_rng(seed)
     )
+    policy = last.argmax(axis=1)
     return Plan(
         model=f"{len(array):,} states, {array.shape[1]} actions, rank {estimator.span.rank}",
         table=pd.DataFrame(

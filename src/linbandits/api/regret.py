@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from linbandits import checks
-from linbandits.api.arms import ArmsLike, as_arms
+from linbandits.api.inputs import ArmsLike, as_arms
 from linbandits.api.tally import Tally
 from linbandits.checks import InputError, Matrix, Vector
 from linbandits.regret import linucb
@@ -64,7 +64,7 @@ class LinUCB:
         self._beta = linucb.radius(
             checks.whole("horizon", horizon), dimension, ridge, bound / sigma
         )
-        self._state = linucb.start(dimension, ridge, np.zeros((0, dimension)))
+        self._state = linucb.empty_state(dimension, ridge, np.zeros((0, dimension)))
         self._offered: Matrix = np.zeros((0, dimension))
         self._played: dict[bytes, int] = {}
 
@@ -79,7 +79,9 @@ class LinUCB:
         ):
             raise InputError(f"actions must be rows of {self._dimension} finite numbers")
         self._offered = offered
-        return linucb.choose(self._state, offered, self._beta, self._epsilon)
+        return linucb.choose(
+            self._state, offered, np.arange(len(offered)), self._beta, self._epsilon
+        )
 
     def tell(self, action: int | ArrayLike, reward: float) -> None:
         """`action` is a row's number in the last `ask`, or any action's features."""

@@ -10,14 +10,14 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from linbandits import checks
-from linbandits.api.arms import ArmsLike, as_arms, by_name, distance_from_span
+from linbandits.api.inputs import ArmsLike, as_arms, by_name, distance_from_span
 from linbandits.api.results import Result, figure
-from linbandits.experiments.common.boxes import boxes
-from linbandits.experiments.common.estimates import quoted, rate_interval
-from linbandits.experiments.common.seeds import Seeds
-from linbandits.identification.learner import Algorithm, Setup
-from linbandits.identification.problem import Options
+from linbandits.identification.options import Options
+from linbandits.identification.setup import Algorithm, Setup
 from linbandits.identification.trial import trials
+from linbandits.reporting.boxes import boxes
+from linbandits.reporting.estimates import quoted, rate_interval
+from linbandits.seeds import Seeds
 
 MOST_RUNS = 1_000_000
 
@@ -53,8 +53,8 @@ class Simulation(Result):
 
     def plot(self, path: str | Path | None = None) -> Any:
         """Box plots of the stopping times, as a Matplotlib figure. A path also saves them."""
-        from linbandits.experiments.common.box_plots import box_plots
-        from linbandits.experiments.common.charts import save
+        from linbandits.reporting.box_plots import box_plots
+        from linbandits.reporting.charts import save
 
         drawn = box_plots(
             boxes(self.trials.assign(declined=""), f"{self.runs:,} runs each"),

@@ -12,7 +12,7 @@ from linbandits.api.tally import Tally
 from linbandits.identification import diagnostics
 from linbandits.identification.intervals import mean_intervals, pulls_to_go, shortfall
 from linbandits.identification.learner import Learner
-from linbandits.tables.arms import Arms
+from linbandits.tables.candidates import Arms
 
 # A user checks after every batch, so a warning needs strong evidence.
 _WARNING_LEVEL = 1e-3
@@ -118,7 +118,9 @@ def status_of(
     order = np.argsort(
         -sign * estimates[0] if spanned else -table.measure.to_numpy(), kind="stable"
     )
-    twins = np.flatnonzero(problem.merged == learner.answer)[1:].tolist() * (leader is not None)
+    twins = np.flatnonzero(problem.merged == learner.answer.leader)[1:].tolist() * (
+        leader is not None
+    )
     return Status(
         model=repr(arms),
         warnings=arms.warnings + arms.constant_warnings() + _warnings(learner, tally),

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Context, Option
 
 if TYPE_CHECKING:
-    from linbandits.tables.arms import Arms
+    from linbandits.tables.candidates import Arms
 
 
 def _in(panel: str, text: str, *names: str, **more: Any) -> Any:
@@ -56,7 +56,7 @@ _QUESTION = "sigma delta epsilon tolerance minimize"
 
 def arms_of(context: Context) -> "Arms":
     """The table that a command's Model and File options describe."""
-    from linbandits.api.arms import read_arms
+    from linbandits.api.inputs import read_arms
     from linbandits.cli.output import prepare
 
     given = context.params

@@ -43,24 +43,14 @@ def prepare(given: dict[str, Any]) -> None:
 
 
 def announce_compiling() -> None:
-    from numba.core import event
+    from linbandits.compiled.jit import before_compiling
 
-    class Once(event.Listener):
-        said = False
+    def once() -> None:
+        before_compiling.clear()
+        notice = "Compiling for this machine, which can take a minute. Each part is compiled once."
+        print(notice, file=sys.stderr)
 
-        def on_start(self, _: object) -> None:
-            if not self.said:
-                print(
-                    "Compiling for this machine, which can take a minute. Each part is compiled "
-                    "once.",
-                    file=sys.stderr,
-                )
-            self.said = True
-
-        def on_end(self, _: object) -> None:
-            pass
-
-    event.register("numba:compile", Once())
+    before_compiling[:] = [once]
 
 
 def report(result: "Result", as_json: bool, output: Path | None) -> None:

@@ -1,1 +1,1 @@
-"""What compiled code is built from: the compiler's settings, vector lanes, small matrices."""
+"""What compiled code is built from. Algorithms use `jit`, `vectors` and `matrices`."""

@@ -1,23 +1,24 @@
-"""How kernels are compiled, cached and attached to parts.
+"""How kernels are compiled, and attached to parts.
 
 A *part* (a sampling rule, a question, a stopping rule) is a NamedTuple of arrays whose methods are
 kernels. Python and compiled code call the same methods, so a loop over parts runs either way.
 Kernels allocate nothing, which lets them run without reference counting.
 """
 
-import hashlib
-import os
-import pickle
 import tempfile
-from collections.abc import Callable
-from functools import cache, wraps
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cached_property, partial, update_wrapper
 from pathlib import Path
+from types import MethodType
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import caching, compiler, config, types
-from numba.core.typing import templates
-from numba.extending import is_jitted, lower_builtin
+import numpy as np
+from numba.extending import overload_method, typeof_impl
+
+from linbandits.compiled import cache
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -27,126 +28,148 @@ _OPTIONS = {
     "error_model": "numpy",
     "fastmath": {"contract"},
 }
-_PACKAGE = Path(__file__).parents[1]
-_NEVER_COMPILED = {"api", "cli", "experiments", "tables", "pipeline"}
+_INLINE = {"forceinline": True, "no_cpython_wrapper": True}
 _METHODS: set[str] = set()
+_INTERPRETING = ContextVar("interpreting", default=bool(numba.config.DISABLE_JIT))
+before_compiling: list[Callable[[], object]] = []
 
 
-@cache
-def _sources() -> str:
-    """A hash of every file that a kernel can call into."""
-    digest = hashlib.sha256(numba.__version__.encode())
-    for path in sorted(_PACKAGE.rglob("*.py")):
-        if path.relative_to(_PACKAGE).parts[0] not in _NEVER_COMPILED:
-            digest.update(path.read_bytes())
-    return digest.hexdigest()
+@contextmanager
+def _setting(name: str, value: object) -> Iterator[None]:
+    usual = getattr(numba.config, name)
+    setattr(numba.config, name, value)
+    try:
+        yield
+    finally:
+        setattr(numba.config, name, usual)
 
 
-class _Store:
-    """One file for each compiled signature, named by its content's hash.
-
-    Numba's own store watches only the caller's file, so it keeps a stale callee, and it numbers
-    its files through a shared index, which jobs that start together can cross-wire.
-    """
-
-    def __init__(self, folder: str, function: Callable[..., Any], options: object) -> None:
-        self.folder = Path(folder)
-        self.name = f"{function.__module__}.{function.__qualname__} {options}"
-
-    def _path(self, key: Any) -> Path:
-        signature, processor, _ = key
-        text = f"{_sources()} {self.name} {signature} {processor}"
-        return self.folder / f"{hashlib.sha256(text.encode()).hexdigest()[:32]}.nbc"
-
-    def load(self, key: Any) -> Any:
-        path = self._path(key)
-        return pickle.loads(path.read_bytes()) if path.exists() else None
-
-    def save(self, key: Any, code: Any) -> None:
-        with tempfile.NamedTemporaryFile(dir=self.folder, delete=False) as file:
-            file.write(caching.dumps(code))
-        os.chmod(file.name, 0o644)
-        os.replace(file.name, self._path(key))
+def _compile(dispatcher: Any, name: str, signature: tuple[Any, ...]) -> Any:
+    """`dispatcher.compile`, through our cache."""
+    compile_or_load = partial(type(dispatcher).compile, dispatcher, signature)
+    if tuple(signature) in dispatcher.overloads:
+        return compile_or_load()
+    stored, hits = cache.entry(f"{name} {signature}"), dispatcher.stats.cache_hits.total()
+    with tempfile.TemporaryDirectory() as private:
+        with _setting("CACHE_DIR", private):
+            dispatcher.enable_caching()
+        folder = Path(dispatcher.stats.cache_path)
+        if not cache.restore(stored, folder):
+            for listener in before_compiling:
+                listener()
+        # The loops are short and already vectorised, so unrolling slows them, and the compiler.
+        with _setting("OPT", type(numba.config.OPT)(min(numba.config.OPT, 1))):
+            compiled = compile_or_load()
+        if dispatcher.stats.cache_hits.total() == hits:
+            cache.keep(stored, folder)
+    return compiled
 
 
-class _Pipeline(compiler.Compiler):
-    """The loops are short and already in lanes, so unrolling slows them, and the compiler."""
+class Kernel:
+    """A function that compiled code may call, and that Python may call compiled or not."""
 
-    def compile_extra(self, function: Any) -> Any:
-        usual, config.OPT = config.OPT, type(config.OPT)(min(config.OPT, 1))
-        try:
-            return super().compile_extra(function)
-        finally:
-            config.OPT = usual
+    def __init__(
+        self, function: Callable[..., Any], inline: bool, plain: Callable[..., Any] | None = None
+    ) -> None:
+        update_wrapper(self, plain or function)
+        self.function, self.inline, self.plain = function, inline, plain or function
+        self.name = f"{self.plain.__module__}.{self.plain.__qualname__}"
+
+    def _dispatcher(self, **options: bool) -> Any:
+        dispatcher = numba.njit(**_OPTIONS, **options)(self.function)
+        dispatcher.compile = partial(_compile, dispatcher, f"{self.name} {options}")
+        return dispatcher
+
+    @cached_property
+    def for_python(self) -> Any:
+        return self._dispatcher()
+
+    @cached_property
+    def for_kernels(self) -> Any:
+        """An inlined copy lacks the code that unpacks Python's arguments, which compiles slowly."""
+        return self._dispatcher(**_INLINE) if self.inline else self.for_python
+
+    def __call__(self, *arguments: Any) -> Any:
+        return (self.plain if _INTERPRETING.get() else self.for_python)(*arguments)
+
+    def __get__(self, part: object, owner: type) -> Any:
+        return self if part is None else MethodType(self, part)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Numba pickles a closure's contents for its key, and nothing else pickles a kernel."""
+        return str, (self.name,)
 
 
-def _compile(function: F, **options: Any) -> F:
-    dispatcher = numba.njit(**_OPTIONS, pipeline_class=_Pipeline, **options)(function)
-    if is_jitted(dispatcher):
-        dispatcher._cache = caching.FunctionCache(function)
-        dispatcher._cache._cache_file = _Store(dispatcher._cache.cache_path, function, options)
-    return dispatcher
+@typeof_impl.register(Kernel)
+def _type_of(function: Kernel, _: object) -> Any:
+    return numba.typeof(function.for_kernels)
 
 
 def kernel(function: F) -> F:
     """Compile a function, and keep its machine code on disk."""
-    return _compile(function)
+    return cast(F, Kernel(function, inline=False))
 
 
 def inlined(function: F) -> F:
-    """A kernel that is merged into its compiled callers: for the work of every round.
-
-    They get a copy without the code that unpacks Python's arguments, which is slow to compile.
-    """
-    for_python = kernel(function)
-    if is_jitted(for_python):
-        bare = _compile(function, forceinline=True, no_cpython_wrapper=True)
-
-        @wraps(function)
-        def call(*arguments: Any) -> Any:
-            return for_python(*arguments)
-
-        vars(call).update(_numba_type_=numba.typeof(bare), bare=bare, py_func=function)
-        return cast(F, call)
-    return function
+    """A kernel that is merged into its compiled callers: for the work of every round."""
+    return cast(F, Kernel(function, inline=True))
 
 
-def _attach(name: str) -> None:
+def compiled_as(function: Callable[..., Any], inline: bool = True) -> Callable[[F], F]:
+    """Define a primitive in NumPy, and give the loop that stands in for it when compiled."""
+
+    def decorate(plain: F) -> F:
+        return cast(F, Kernel(function, inline, plain))
+
+    return decorate
+
+
+def _attach(name: str, arity: int) -> None:
     """Let compiled code call `part.name(...)`, as the kernel that the part's class holds."""
-    label = (types.BaseNamedTuple, name)
 
-    def target(part: Any) -> Any:
-        return getattr(getattr(part.instance_class, name, None), "_numba_type_", None)
+    def forward(target: Any) -> Callable[..., Any]:  # Numba cannot inline a call with *arguments.
+        return (
+            lambda part: target(part),
+            lambda part, a: target(part, a),
+            lambda part, a, b: target(part, a, b),
+            lambda part, a, b, c: target(part, a, b, c),
+            lambda part, a, b, c, d: target(part, a, b, c, d),
+            lambda part, a, b, c, d, e: target(part, a, b, c, d, e),
+        )[arity - 1]
 
-    class Call(templates.AbstractTemplate):
-        key = label
+    def resolve(part: Any, *_: Any) -> Callable[..., Any] | None:
+        target = getattr(part.instance_class, name, None)
+        return forward(target) if isinstance(target, Kernel) else None
 
-        def generic(self, arguments: Any, _: Any) -> Any:
-            this = self.this
-            return target(this).get_call_type(self.context, (this, *arguments), {}).as_method()
-
-    @templates.infer_getattr
-    class Attribute(templates.AttributeTemplate):
-        key = types.BaseNamedTuple
-
-        def generic_resolve(self, part: Any, attribute: str) -> Any:
-            return types.BoundFunction(Call, part) if attribute == name and target(part) else None
-
-    @lower_builtin(label, types.BaseNamedTuple, types.VarArg(types.Any))
-    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        compiled = target(signature.args[0]).dispatcher.overloads[signature.args]
-        context.add_linking_libs([compiled.library])
-        return context.call_internal(builder, compiled.fndesc, signature, arguments)
+    overload_method(numba.types.BaseNamedTuple, name, inline="always")(forward(resolve))
 
 
 def method(function: F) -> F:
-    """A kernel that is a part's method."""
+    """A kernel that is a part's method. No field of any part may have its name."""
     if function.__name__ not in _METHODS:
         _METHODS.add(function.__name__)
-        _attach(function.__name__)
+        _attach(function.__name__, function.__code__.co_argcount)
     return inlined(function)
 
 
+def accessor(function: F) -> F:
+    """A method so short that Python is quicker to run it than to call its machine code."""
+    compiled = cast(Kernel, method(function))
+    compiled.for_python = function
+    return cast(F, compiled)
+
+
 def uncompiled(function: F) -> F:
-    """The plain Python function behind a kernel."""
-    return getattr(function, "py_func", function)
+    """A kernel as plain Python. The kernels that it calls are still compiled."""
+    return cast(F, cast(Kernel, function).plain)
+
+
+@contextmanager
+def interpreted() -> Iterator[None]:
+    """Run all kernels as NumPy, for work that is shorter than compiling would be."""
+    token = _INTERPRETING.set(True)
+    try:
+        with np.errstate(all="ignore"):
+            yield
+    finally:
+        _INTERPRETING.reset(token)

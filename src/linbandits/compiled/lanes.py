@@ -1,11 +1,12 @@
 """Eight numbers at once.
 
-The loops of a round are too short for a compiler to vectorise well, so kernels say it outright.
-Each function here is defined in NumPy, and lowered to the same LLVM vector operation, which LLVM
-maps to whatever the processor has. Arithmetic operators work on lanes, and with plain numbers.
-Rows that lanes are loaded from are padded to a multiple of `WIDTH`.
+The loops of a round are too short for a compiler to vectorise well, so the primitives say it
+outright. Each function here is lowered to an LLVM vector operation, which LLVM maps to whatever
+the processor has. Arithmetic and `<` work on lanes, and with plain numbers. The functions that a
+formula may use also have a meaning in NumPy, on whole arrays.
 """
 
+import ctypes
 import math
 import operator
 from collections.abc import Callable
@@ -13,37 +14,38 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba.core import cgutils, types
-from numba.extending import lower_builtin, models, register_model, type_callable
+from numba import types
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-from linbandits.checks import Vector
+from linbandits.checks import Matrix
 
 WIDTH = 8
-Lanes = Any
+Lanes = Any  # a type that only the compiler knows
 
 _VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
+_FLAGS = ir.VectorType(ir.IntType(1), WIDTH)
 _INT32 = ir.IntType(32)
 
 
-class _Value(np.ndarray):
-    """Uncompiled lanes. Like compiled ones, they are values: `+=` changes no other name's."""
-
-    __iadd__: Any = np.ndarray.__add__
-    __isub__: Any = np.ndarray.__sub__
-
-
 class _LanesType(types.Type):
-    def __init__(self) -> None:
-        super().__init__(name="Lanes")
+    pass
+
+
+_LANES, _MASK = _LanesType("Lanes"), _LanesType("Mask")
 
 
 @register_model(_LanesType)
 class _LanesModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, lanes: Any) -> None:
-        super().__init__(manager, lanes, _VECTOR)
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, _VECTOR if kind == _LANES else _FLAGS)
 
 
-_LANES = _LanesType()
+def aligned(rows: int, columns: int) -> Matrix:
+    """Zeros whose rows are padded to whole lanes, and begin at the processor's cache lines."""
+    width = -(-columns // WIDTH) * WIDTH
+    memory = np.zeros(rows * width + WIDTH)
+    skip = -ctypes.addressof(ctypes.c_char.from_buffer(memory.data)) // 8 % WIDTH
+    return memory[skip : skip + rows * width].reshape(rows, width)
 
 
 def _constant(value: float) -> Any:
@@ -55,7 +57,7 @@ def _shuffle(builder: Any, lanes: Any, order: list[int]) -> Any:
 
 
 def _widen(context: Any, builder: Any, value: Any, kind: Any) -> Any:
-    if kind == _LANES:
+    if isinstance(kind, _LanesType):
         return value
     number = context.cast(builder, value, kind, types.float64)
     return _shuffle(builder, builder.insert_element(_constant(0), number, _INT32(0)), [0] * WIDTH)
@@ -82,7 +84,6 @@ def _declare(function: Any, result: Callable[..., Any]) -> None:
         1: lambda a: result(a),
         2: lambda a, b: result(a, b),
         3: lambda a, b, c: result(a, b, c),
-        4: lambda a, b, c, d: result(a, b, c, d),
     }
     arity = function.__code__.co_argcount if hasattr(function, "__code__") else 2
     type_callable(function)(lambda context: typers[arity])
@@ -95,12 +96,16 @@ def _arithmetic(instruction: str) -> Callable[..., Any]:
 _add, _subtract, _multiply, _divide = map(_arithmetic, ("fadd", "fsub", "fmul", "fdiv"))
 
 
-def _overload_operator(symbol: Any, emit: Callable[..., Any]) -> None:
+def _less(builder: Any, a: Any, b: Any) -> Any:
+    return builder.fcmp_ordered("<", a, b)
+
+
+def _overload_operator(symbol: Any, emit: Callable[..., Any], result: Any = _LANES) -> None:
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         pairs = zip(values, signature.args, strict=True)
         return emit(builder, *(_widen(context, builder, *pair) for pair in pairs))
 
-    _declare(symbol, lambda *kinds: _LANES if _LANES in kinds else None)
+    _declare(symbol, lambda *kinds: result if _LANES in kinds else None)
     for kinds in ((_LANES, _LANES), (_LANES, types.Number), (types.Number, _LANES)):
         lower_builtin(symbol, *kinds)(lower)
 
@@ -114,52 +119,111 @@ for _symbol, _emit in (
     (operator.truediv, _divide),
 ):
     _overload_operator(_symbol, _emit)
+_overload_operator(operator.lt, _less, _MASK)
 
 
-def load(row: Vector, start: int) -> Lanes:
-    return row[start : start + WIDTH].copy().view(_Value).copy()
-
-
-def store(row: Vector, start: int, lanes: Lanes) -> None:
-    row[start : start + WIDTH] = lanes
-
-
-def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    row = context.make_array(signature.args[0])(context, builder, values[0])
-    return builder.bitcast(builder.gep(row.data, [values[1]]), _VECTOR.as_pointer())
+def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
+    function = builder.module.globals.get(name) or ir.Function(
+        builder.module, ir.FunctionType(result, [value.type for value in arguments]), name
+    )
+    return builder.call(function, arguments)
 
 
 def _is_row(kind: Any) -> bool:
     return (kind.dtype, kind.ndim, kind.layout) == (types.float64, 1, "C")
 
 
-_declare(load, lambda row, start: _LANES if _is_row(row) else None)
-_declare(store, lambda row, start, lanes: types.none if _is_row(row) else None)
+def _address(context: Any, builder: Any, kind: Any, row: Any, start: Any) -> Any:
+    # The loops are short, so unrolling slows them and the compiler. An empty statement forbids it.
+    builder.asm(ir.FunctionType(ir.VoidType(), []), "", "", [], side_effect=True)
+    data = context.make_array(kind)(context, builder, row).data
+    return builder.bitcast(builder.gep(data, [start]), _VECTOR.as_pointer())
 
 
-@lower_builtin(load, types.Array, types.Integer)
-def _load(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    return builder.load(_address(context, builder, signature, values), align=8)
+def _before(builder: Any, start: Any, end: Any) -> Any:
+    """Which of the lanes from `start` come before `end`."""
+    places = ir.Constant(ir.VectorType(_INT32, WIDTH), list(range(WIDTH)))
+    left = builder.insert_element(places, builder.trunc(builder.sub(end, start), _INT32), _INT32(0))
+    return builder.icmp_signed("<", places, _shuffle(builder, left, [0] * WIDTH))
 
 
-@lower_builtin(store, types.Array, types.Integer, types.Any)
-def _store(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    lanes = _widen(context, builder, values[2], signature.args[2])
-    builder.store(lanes, _address(context, builder, signature, values), align=8)
-    return context.get_dummy_value()
+def _read(builder: Any, address: Any, mask: Any, otherwise: Any) -> Any:
+    name = f"llvm.masked.load.v{WIDTH}f64.p0"
+    return _call(builder, name, _VECTOR, address, _INT32(8), mask, otherwise)
 
 
-def _intrinsic(name: str) -> Callable[..., Any]:
-    def emit(builder: Any, lanes: Any) -> Any:
-        kind = ir.FunctionType(_VECTOR, [_VECTOR])
-        function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v{WIDTH}f64")
-        return builder.call(function, [lanes])
+@intrinsic
+def load(_: Any, row: Any, start: Any) -> Any:
+    """Eight entries, which must all exist."""
 
-    return emit
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.load(_address(context, builder, row, *values), align=8)
+
+    return (_LANES(row, types.intp), emit) if _is_row(row) else None
+
+
+@intrinsic
+def store(_: Any, row: Any, start: Any, lanes: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        builder.store(values[2], _address(context, builder, row, *values[:2]), align=8)
+
+    return (types.void(row, types.intp, _LANES), emit) if _is_row(row) else None
+
+
+@intrinsic
+def load_until(_: Any, row: Any, start: Any, end: Any) -> Any:
+    """The entries before `end`, and zeros in the other lanes."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        address = _address(context, builder, row, *values[:2])
+        return _read(builder, address, _before(builder, *values[1:]), _constant(0))
+
+    return (_LANES(row, types.intp, types.intp), emit) if _is_row(row) else None
+
+
+@intrinsic
+def store_until(_: Any, row: Any, start: Any, end: Any, lanes: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        address, mask = _address(context, builder, row, *values[:2]), _before(builder, *values[1:3])
+        name, value = (
+            f"llvm.masked.store.v{WIDTH}f64.p0",
+            _widen(context, builder, values[3], lanes),
+        )
+        _call(builder, name, ir.VoidType(), value, address, _INT32(8), mask)
+
+    return (types.void(row, types.intp, types.intp, lanes), emit) if _is_row(row) else None
+
+
+@intrinsic
+def before(_: Any, start: Any, end: Any) -> Any:
+    return _MASK(types.intp, types.intp), lambda _, builder, __, values: _before(builder, *values)
+
+
+@intrinsic
+def gather(_: Any, arguments: Any, start: Any, end: Any) -> Any:
+    """A tuple of vectors and numbers, with `load_until` done on each vector."""
+    result = types.Tuple([_LANES if isinstance(k, types.Array) else k for k in arguments])
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        mask, gathered = _before(builder, *values[1:]), []
+        for place, kind in enumerate(arguments):
+            value = builder.extract_value(values[0], place)
+            if isinstance(kind, types.Array):
+                address = _address(context, builder, kind, value, values[1])
+                value = _read(builder, address, mask, _constant(0))
+            gathered.append(value)
+        return context.make_tuple(builder, result, gathered)
+
+    usable = all(_is_row(kind) for kind in arguments if isinstance(kind, types.Array))
+    return (result(arguments, types.intp, types.intp), emit) if usable else None
+
+
+def _llvm(name: str) -> Callable[..., Any]:
+    return lambda builder, lanes: _call(builder, f"llvm.{name}.v{WIDTH}f64", _VECTOR, lanes)
 
 
 def _where_less(builder: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
-    return builder.select(builder.fcmp_ordered("<", a, b), then, otherwise)
+    return builder.select(_less(builder, a, b), then, otherwise)
 
 
 def _smaller(builder: Any, a: Any, b: Any) -> Any:
@@ -208,15 +272,20 @@ def _decay(builder: Any, lanes: Any) -> Any:
 
 @_lowered(lambda builder, lanes: lanes)
 def splat(value: float) -> Lanes:
-    return np.full(WIDTH, value, dtype=np.float64).view(_Value)
+    return value
 
 
-@_lowered(_intrinsic("sqrt"))
+@_lowered(lambda builder, lanes: _multiply(builder, lanes, lanes))
+def square(lanes: Lanes) -> Lanes:
+    return lanes * lanes
+
+
+@_lowered(_llvm("sqrt"))
 def root(lanes: Lanes) -> Lanes:
     return np.sqrt(lanes)
 
 
-@_lowered(_intrinsic("fabs"))
+@_lowered(_llvm("fabs"))
 def magnitude(lanes: Lanes) -> Lanes:
     return np.abs(lanes)
 
@@ -227,36 +296,31 @@ def decay(lanes: Lanes) -> Lanes:
     return np.where(lanes > _UNDERFLOW, np.exp(lanes), 0.0)
 
 
-@_lowered(_where_less)
-def where_less(a: Lanes, b: Lanes, then: Lanes, otherwise: Lanes) -> Lanes:
-    return np.where(a < b, then, otherwise)
+@_lowered(lambda builder, *values: builder.select(*values))
+def where(condition: Lanes, then: Lanes, otherwise: Lanes) -> Lanes:
+    return np.where(condition, then, otherwise)
 
 
 @_lowered(_smaller)
 def smaller(a: Lanes, b: Lanes) -> Lanes:
-    """The lesser in each lane, and `b` where `a` is NaN."""
+    """The lesser in each place, and `b` where `a` is NaN."""
     return np.where(a < b, a, b)
 
 
 @_lowered(_larger)
 def larger(a: Lanes, b: Lanes) -> Lanes:
-    """The greater in each lane, and `b` where `a` is NaN."""
+    """The greater in each place, and `b` where `a` is NaN."""
     return np.where(a > b, a, b)
 
 
 @_lowered(_across(_add), types.float64)
-def total(lanes: Lanes) -> float:
+def lane_sum(lanes: Lanes) -> float:
     return lanes.sum()
 
 
 @_lowered(_across(_smaller), types.float64)
-def lowest(lanes: Lanes) -> float:
+def lane_least(lanes: Lanes) -> float:
     return lanes.min()
-
-
-@_lowered(_across(_larger), types.float64)
-def highest(lanes: Lanes) -> float:
-    return lanes.max()
 
 
 @_lowered(_first_at_most, types.int64)

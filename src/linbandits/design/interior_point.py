@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 
-from linbandits.arms import squared_norms
 from linbandits.checks import Matrix, Vector
 from linbandits.design.log_det import inverse_root
+from linbandits.span import squared_norms
 
 _MOST_STEPS = 100
 

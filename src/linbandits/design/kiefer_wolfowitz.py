@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from linbandits import checks
-from linbandits.arms import Span, first_largest, span_of, spanning_set, squared_norms
 from linbandits.checks import Indices, Matrix, Vector
 from linbandits.design.log_det import inverse_root, maximise_log_det
 from linbandits.design.result import Design
+from linbandits.span import Span, first_largest, span_of, spanning_set, squared_norms
 
 _MOST_PASSES = 200
 

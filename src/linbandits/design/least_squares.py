@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linbandits.arms import Span, blocks, span_of
 from linbandits.checks import Indices, Matrix, Vector
 from linbandits.design.log_det import inverse_root
+from linbandits.span import Span, blocks, span_of
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,8 +6,8 @@ when the arms are well spread; Newton steps finish the cases where near-equal ar
 
 import numpy as np
 
-from linbandits.arms import squared_norms
 from linbandits.checks import Matrix, Vector
+from linbandits.span import squared_norms
 
 _GRADIENT_STEPS = 3000
 _NEWTON_STEPS = 40

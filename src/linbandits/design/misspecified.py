@@ -12,7 +12,7 @@ from scipy.optimize import brentq
 from linbandits import checks
 from linbandits.checks import InputError, Matrix, Vector
 from linbandits.design.log_det import inverse_root
-from linbandits.design.oracle import best_arm_design
+from linbandits.design.oracle import best_arm_design, best_arm_margins
 from linbandits.design.result import Design
 
 MOST_EXACT_ARMS = 60
@@ -36,10 +36,13 @@ def featureless_design(margins: Vector, rank: int) -> Design:
 
 
 def misspecified_design(
-    arms: Matrix, means: Vector, best: int, margins: Vector, epsilon: float, accuracy: float
+    arms: Matrix, means: Vector, epsilon: float, tolerance: float = 0, accuracy: float = 1e-6
 ) -> Design:
     """Exact for few arms. For many, an upper bound that the safe preset's two estimators attain."""
     count, rank = arms.shape
+    if not epsilon or count == 1:
+        return best_arm_design(arms, means, tolerance, accuracy)
+    best, margins = int(means.argmax()), best_arm_margins(means, tolerance)
     direct = featureless_design(margins, rank)
     if np.isinf(epsilon):
         return direct
@@ -51,9 +54,8 @@ def misspecified_design(
         lower = _dual(*problem) / scale**2
     else:
         fitted = arms @ np.linalg.lstsq(arms, means)[0]
-        tolerance = margins.min() - np.sort(means[best] - means)[1]
         linear = np.abs(fitted - means).max() <= 1e-9 * scale
-        guide = best_arm_design(arms, fitted, 0, max(tolerance, 0.0) if linear else scale, 1e-2)
+        guide = best_arm_design(arms, fitted, tolerance if linear else scale, 1e-2)
         starts = (direct.weights, 0.99 * guide.weights + 0.01 / count)
         weights, time = min((_two_estimators(*problem, s) for s in starts), key=lambda r: r[1])
         lower = guide.lower_bound if linear else 0.0

@@ -24,23 +24,24 @@ def margins_design(arms: Matrix, directions: Matrix, margins: Vector, accuracy: 
     return replace(design, value=2 * design.value, lower_bound=2 * design.lower_bound)
 
 
-def best_arm_design(
-    arms: Matrix, means: Vector, epsilon: float = 0, tolerance: float = 0, accuracy: float = 1e-6
-) -> Design:
-    """T*_ε for showing that the best arm is within the tolerance of every other."""
-    best = int(means.argmax())
-    margins = means[best] - means + tolerance
-    margins[best] = np.inf
+def best_arm_margins(means: Vector, tolerance: float) -> Vector:
+    """By how much each arm fails to beat the best one by the tolerance. The best's is infinite."""
+    margins = means.max() - means + tolerance
+    margins[means.argmax()] = np.inf
     if margins.min() <= 1e-12 * np.abs(means).max():
         raise InputError("two arms tie for the best mean, so the time is infinite: set a tolerance")
+    return margins
+
+
+def best_arm_design(
+    arms: Matrix, means: Vector, tolerance: float = 0, accuracy: float = 1e-6
+) -> Design:
+    """T* for showing that the best arm is within the tolerance of every other."""
     if len(arms) == 1:
         return Design(np.ones(1), 0.0, 0.0, arms.shape[1])
-    if epsilon:
-        from linbandits.design.misspecified import misspecified_design
-
-        return misspecified_design(arms, means, best, margins, epsilon, accuracy)
-    rivals = np.arange(len(arms)) != best
-    return margins_design(arms, arms[best] - arms[rivals], margins[rivals], accuracy)
+    margins = best_arm_margins(means, tolerance)
+    rivals = np.isfinite(margins)
+    return margins_design(arms, arms[means.argmax()] - arms[rivals], margins[rivals], accuracy)
 
 
 def any_shortfall_design(arms: Matrix, shortfalls: Vector) -> Design:

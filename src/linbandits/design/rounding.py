@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from linbandits.arms import first_largest, span_of, spanning_set
 from linbandits.checks import Indices, Matrix, Vector
 from linbandits.design.log_det import inverse_root
+from linbandits.span import first_largest, span_of, spanning_set
 
 
 def apportion(shares: Vector, budget: int) -> Indices:

@@ -1,32 +1,41 @@
 """Saddle Frank-Wolfe (Degenne et al., 2020): a quick design for targets, with no certificate."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from linbandits.checks import Indices, Matrix, Vector
 from linbandits.compiled.jit import kernel
-from linbandits.compiled.lanes import WIDTH, load, store
-from linbandits.compiled.matrices import (
-    TIE,
-    Layout,
-    add_outer,
-    combine,
-    dot,
-    first_lowest,
-    layout,
-    padded,
-    zeros,
-)
+from linbandits.compiled.matrices import Layout, add_outer, combine, difference, layout
+from linbandits.compiled.vectors import dot, entrywise, first_lowest
+
+
+class _State(NamedTuple):
+    counts: Vector
+    scores: Vector  # minus |a|² in V⁻¹UV⁻¹, for each arm
+    variances: Vector  # minus |b|² in V⁻¹, for each target
+    inverse: Matrix  # V⁻¹
+    spread: Matrix  # U
+    vectors: Matrix
+    along: Matrix
+    reach: Vector
+
+
+@entrywise
+def _rescore(
+    score: float, pulled: float, turned: float, added: float, gain: float, curvature: float
+) -> float:
+    step = gain * pulled
+    return score + (step * (2 * turned - curvature * step) - added * added)
 
 
 @kernel
-def _iterate(
-    arms: Layout, points: Layout, pairs: Indices, steps: int, state: tuple[Matrix, ...]
-) -> None:
-    """Minus |a|² in V⁻¹UV⁻¹, and minus |b|² in V⁻¹, are kept by rank-one updates."""
+def _iterate(arms: Layout, points: Layout, pairs: Indices, steps: int, state: _State) -> None:
+    """The scores and the variances are kept by rank-one updates."""
     counts, scores, variances, inverse, spread, vectors, along, reach = state
     solved, target, turned = vectors[0], vectors[1], vectors[2]
     for _ in range(steps):
-        arm, worst = first_lowest(scores, TIE), first_lowest(variances, TIE)
+        arm, worst = first_lowest(scores), first_lowest(variances)
         counts[arm] += 1
         combine(inverse, arms.rows[arm], solved)
         gain = 1 / (1 + dot(solved, arms.rows[arm]))
@@ -39,16 +48,11 @@ def _iterate(
         combine(points.columns, solved, reach)
         for b in range(len(pairs)):
             variances[b] += gain * (reach[pairs[b, 0]] - reach[pairs[b, 1]]) ** 2
-        first, second = points.rows[pairs[worst, 0]], points.rows[pairs[worst, 1]]
-        for at in range(0, len(target), WIDTH):
-            store(target, at, load(first, at) - load(second, at))
+        difference(points, pairs[worst, 0], pairs[worst, 1], target)
         add_outer(spread, target, 1.0)
         combine(inverse, target, turned)
         combine(arms.columns, turned, along[2])
-        for at in range(0, len(scores), WIDTH):
-            step, new = gain * load(along[0], at), load(along[2], at)
-            change = step * (2 * load(along[1], at) - curvature * step) - new * new
-            store(scores, at, load(scores, at) + change)
+        _rescore(scores, scores, along[0], along[1], along[2], gain, curvature)
 
 
 def saddle_frank_wolfe(
@@ -67,10 +71,9 @@ def saddle_frank_wolfe(
         variances = ((targets[pairs[:, 0]] - targets[pairs[:, 1]]) ** 2).sum(axis=1)
     else:
         variances = products.diagonal()[pairs].sum(axis=1) - 2 * products[*pairs.T]
-    state = (
-        zeros(count), padded(-(arms**2).sum(axis=1), np.inf), padded(-variances, np.inf),
-        padded(np.eye(size)), padded(np.eye(size)), zeros(3, size), zeros(3, count),
-        zeros(len(targets)),
+    state = _State(
+        np.zeros(count), -(arms**2.0).sum(axis=1), -1.0 * variances, np.eye(size), np.eye(size),
+        np.zeros((3, size)), np.zeros((3, count)), np.zeros(len(targets)),
     )  # fmt: skip
     _iterate(layout(arms), layout(targets), np.ascontiguousarray(pairs), steps, state)
-    return state[0][:count] / steps
+    return state.counts / steps

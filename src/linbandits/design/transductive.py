@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from linbandits import checks
-from linbandits.arms import Span, blocks, span_of, spanning_set, squared_norms
 from linbandits.checks import Indices, InputError, Matrix, Vector
 from linbandits.design.interior_point import dual_scores, minimax_variance
 from linbandits.design.kiefer_wolfowitz import first_arm_only, g_optimal, largest
 from linbandits.design.log_det import inverse_root
 from linbandits.design.result import Design
+from linbandits.span import Span, blocks, span_of, spanning_set, squared_norms
 
 MOST_XY_ARMS = 20_000
 _MOST_ROUNDS = 40
@@ -30,12 +30,7 @@ def transductive(arms: ArrayLike | Span, targets: ArrayLike, accuracy: float = 1
     width = span.features.shape[1]
     if directions.ndim != 2 or directions.shape[1] != width or not np.isfinite(directions).all():
         raise InputError(f"targets must be a table of finite numbers with {width} columns")
-    rows = directions @ span.transform
-    if span.rank < width:
-        rebuilt = rows @ (span.whitened.T @ span.features) / span.count
-        scale = np.abs(span.features).max(axis=0) * np.linalg.norm(rows, axis=1)[:, None]
-        if (outside := (np.abs(rebuilt - directions) > 1e-8 * scale).any(axis=1)).any():
-            raise InputError(f"targets[{outside.argmax()}] is outside the span of the arms")
+    rows = span.coordinates("targets", directions)
     everyone = np.arange(len(rows))
     return _solve(span, rows.__getitem__, lambda r: (everyone, squared_norms(rows @ r)), accuracy)
 

@@ -1,1 +1,1 @@
-"""The pipeline's experiments, and the stages that they share."""
+"""The experiments of the pipeline. `registry.py` lists them."""

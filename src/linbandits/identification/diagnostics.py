@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.special import chdtrc
 
-from linbandits.arms import span_of
 from linbandits.checks import Indices, Matrix, Vector
+from linbandits.span import span_of
 
 
 def replicates_p_value(scatter: float, freedom: int) -> float:

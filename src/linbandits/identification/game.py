@@ -3,22 +3,17 @@
 import math
 from typing import NamedTuple
 
-import numpy as np
-
 from linbandits.checks import Vector
 from linbandits.compiled.jit import inlined
-from linbandits.compiled.lanes import (
-    WIDTH,
+from linbandits.compiled.vectors import (
+    entrywise,
     larger,
-    load,
-    lowest,
     magnitude,
+    minimised,
     root,
     smaller,
-    splat,
-    store,
+    square,
 )
-from linbandits.compiled.matrices import first_within
 from linbandits.identification.problem import Problem
 from linbandits.identification.thresholds import Threshold, level, naive, proved
 
@@ -30,9 +25,15 @@ class Optimism(NamedTuple):
 
 
 def optimism_of(problem: Problem) -> Optimism:
-    if problem.options.preset == "stated":
+    if problem.preset.bounded:
         return Optimism(True, proved(problem), 2 * (problem.longest_arm * problem.norm_bound) ** 2)
     return Optimism(False, naive(problem), 0.0)
+
+
+@entrywise
+def _gain(shift: float, variance: float, exploration: float, ceiling: float) -> float:
+    reach = magnitude(shift) + root(2 * exploration * larger(variance, 0.0))
+    return smaller(0.5 * square(reach), ceiling)
 
 
 @inlined
@@ -44,23 +45,27 @@ def optimistic_gains(
     if optimism.stated:
         exploration = level(optimism.threshold, time + 1, 3 * math.log(time + 1))
         ceiling = optimism.ceiling
-    for at in range(0, len(out), WIDTH):
-        bonus = root(2 * exploration * larger(load(variances, at), 0.0))
-        reach = magnitude(load(shift, at)) + bonus
-        store(out, at, smaller(0.5 * reach * reach, ceiling))
+    _gain(out, shift, variances, exploration, ceiling)
+
+
+class Tracker(NamedTuple):
+    targets: Vector  # the sum of the weights so far
+    lags: Vector
+
+
+@entrywise
+def _added(target: float, share: float, weight: float) -> float:
+    return target + share * weight
+
+
+@minimised(tie=1e-12)
+def _farthest_behind(count: float, target: float, share: float, weight: float) -> float:
+    return count - (target + share * weight)
 
 
 @inlined
-def track(targets: Vector, weights: Vector, mass: float, counts: Vector, lags: Vector) -> int:
-    """Add the weights to their running sum, and name the first entry that lags it most.
-
-    `targets` is minus infinity for padding.
-    """
-    least, share = splat(np.inf), 1 / mass
-    for at in range(0, len(targets), WIDTH):
-        target = load(targets, at) + share * load(weights, at)
-        lag = load(counts, at) - target
-        store(targets, at, target)
-        store(lags, at, lag)
-        least = smaller(lag, least)
-    return first_within(lags, lowest(least), 1e-12)
+def track(tracker: Tracker, weights: Vector, mass: float, counts: Vector) -> int:
+    """Add the weights to their running sum, and name the first entry that lags it most."""
+    behind = _farthest_behind(tracker.lags, counts, tracker.targets, 1 / mass, weights)
+    _added(tracker.targets, tracker.targets, 1 / mass, weights)
+    return behind

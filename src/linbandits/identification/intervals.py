@@ -5,10 +5,20 @@ import math
 
 import numpy as np
 
-from linbandits.arms import blocks, squared_norms
-from linbandits.checks import Matrix
+from linbandits.checks import Matrix, Vector
+from linbandits.compiled.jit import kernel
+from linbandits.identification.bounds import (
+    LADDER,
+    Bounds,
+    bounds_for,
+    contrast_of,
+    direct_bound,
+    measure_levels,
+    model_bound,
+)
 from linbandits.identification.learner import Learner
-from linbandits.identification.stopping.safe import LADDER, measure_levels, worst_lead
+from linbandits.identification.protocols import Estimator
+from linbandits.span import blocks, squared_norms
 
 _GROWTH, _FARTHEST = 1.5, 10_000
 
@@ -19,20 +29,20 @@ def mean_intervals(learner: Learner) -> Matrix:
     Half of δ is the stopping rule's least-squares event. The other half bounds each arm's own
     average, which is what narrows an interval below ε.
     """
-    problem, fit, rule = learner.problem, learner.fit, learner.stopping
-    arms, counts, count = problem.arms, learner.counts, problem.count
+    problem, fit, rule = learner.problem, learner.fit, bounds_for(learner.problem)
+    arms, counts, count = problem.points, fit.precision, len(problem.points)
     measure_levels(rule, fit)
-    solved = arms @ fit.inverse[:, : problem.rank]
-    spreads = fit.leverage[:count, None] + np.outer(squared_norms(solved), LADDER)
+    solved = arms @ fit.inverse
+    spreads = fit.leverage[:, None] + np.outer(squared_norms(solved), LADDER)
     widths, pulled = np.sqrt(2 * (rule.levels * spreads).min(axis=1)), np.flatnonzero(counts)
     if problem.epsilon:
         weighted = arms[pulled].T * counts[pulled]
         leaks = np.concatenate(
             [np.abs(solved[b] @ weighted).sum(axis=1) for b in blocks(count, len(pulled))]
         )
-        own = counts * fit.leverage[:count]
+        own = counts * fit.leverage
         widths += problem.epsilon * (leaks - own + np.abs(1 - own))
-    low, high = fit.means[:count] - widths, fit.means[:count] + widths
+    low, high = fit.means - widths, fit.means + widths
     n, odds = counts[pulled, None], rule.model_odds + math.log(count)
     reach = np.sqrt(((2 * odds + np.log1p(n / LADDER)) * (1 + LADDER / n) / n).min(axis=1))
     averages = fit.sums[pulled] / counts[pulled]
@@ -40,13 +50,33 @@ def mean_intervals(learner: Learner) -> Matrix:
     agree = (averages - reach <= high[pulled]) & (low[pulled] <= averages + reach)
     low[pulled] = np.maximum(averages - reach, np.where(agree, low[pulled], -np.inf))
     high[pulled] = np.minimum(averages + reach, np.where(agree, high[pulled], np.inf))
-    return np.array([fit.estimates[:count], low, high])
+    return np.array([fit.estimates, low, high])
+
+
+@kernel
+def _least_bound(
+    bounds: Bounds, fit: Estimator, anchor: int, sign: float, slacks: Vector, least: float
+) -> float:
+    for point in range(len(slacks)):
+        if slacks[point] < np.inf:
+            contrast = contrast_of(anchor, sign, point, slacks[point])
+            model = model_bound(bounds, fit, contrast, least)
+            least = min(least, max(model, direct_bound(bounds, fit, contrast)))
+    return least
 
 
 def shortfall(learner: Learner) -> float:
-    """How much better than the leader another arm may be. Below the tolerance, the run stops."""
-    measure_levels(learner.stopping, learner.fit)
-    return max(-worst_lead(learner.stopping, learner.fit, learner.answer), 0.0)
+    """The least tolerance at which the answer is certain.
+
+    For the best arm, that is how much better than the leader another may be.
+    """
+    fit, question, answer = learner.fit, learner.question, learner.answer
+    measure_levels(bounds := bounds_for(learner.problem), fit)
+    least, slacks = np.inf, np.zeros(len(fit.means))
+    for group in range(question.groups(answer)):
+        anchor, sign = question.contrasts(answer, group, slacks)
+        least = _least_bound(bounds, fit, anchor, sign, slacks, least)
+    return max(learner.problem.tolerance - least, 0.0)
 
 
 def pulls_to_go(learner: Learner) -> int | None:
@@ -54,7 +84,7 @@ def pulls_to_go(learner: Learner) -> int | None:
     if not learner.setup.traits.memoryless:
         return None
     imagined = copy.deepcopy(
-        learner, {id(x): x for x in (learner.setup, learner.problem, learner.fit.arms)}
+        learner, {id(x): x for x in (learner.setup, learner.problem, learner.fit.points)}
     )
     estimates = learner.fit.estimates[: learner.problem.count]
     while imagined.pulls < _FARTHEST * learner.pulls:

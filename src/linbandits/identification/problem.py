@@ -1,65 +1,37 @@
 """What a learner is told before it measures anything."""
 
 import math
-from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linbandits import checks
-from linbandits.arms import span_of, spanning_set, squared_norms, twins
 from linbandits.checks import Indices, InputError, Matrix, Vector
-from linbandits.compiled.matrices import Layout, layout, padded
-from linbandits.identification.registry import PRESETS
+from linbandits.compiled.matrices import Layout, layout
+from linbandits.identification.options import Options
+from linbandits.identification.presets import PRESETS, Opening
+from linbandits.span import span_of, spanning_set, squared_norms, twins
 
 _BALANCING_STEPS = 20
 
 
-@dataclass(frozen=True)
-class Options:
-    """The settings of a problem, in the rewards' own units."""
+class Items(NamedTuple):
+    """What may be chosen, where that is not what may be measured."""
 
-    sigma: float = 1.0
-    delta: float = 0.05
-    epsilon: float = 0.0
-    tolerance: float = 0.0
-    preset: str = "safe"
-    stopping: str | None = None  # None: the preset's
-    question: str = "best-arm"
-    level: float = 0.0  # for the questions about a level
-    norm_bound: float | None = None  # M, the paper's bound on |θ|
-    ridge: float | None = None  # η; None: the preset's
-
-    def __post_init__(self) -> None:
-        checks.positive("sigma", self.sigma)
-        checks.fraction("delta", self.delta)
-        checks.non_negative("epsilon", self.epsilon)
-        checks.non_negative("tolerance", self.tolerance)
-        checks.finite("level", self.level)
-        for name in ("norm_bound", "ridge"):
-            if getattr(self, name) is not None:
-                checks.positive(name, getattr(self, name))
-        if self.preset not in PRESETS:
-            raise InputError(f"preset must be one of {', '.join(PRESETS)}, not {self.preset!r}")
-        if self.epsilon and self.preset != "safe":
-            raise InputError(f"the {self.preset} preset assumes epsilon = 0; use the safe preset")
-        if self.ridge is not None and self.preset == "safe":
-            raise InputError("the safe preset uses plain least squares, and takes no ridge")
-
-    def sign(self, minimize: bool) -> int:
-        """What rewards are multiplied by, so that higher is better."""
-        if minimize and self.question != "best-arm":
-            raise InputError("minimize applies to the best arm only")
-        return -1 if minimize else 1
+    features: Matrix
+    arms: Indices  # the row of the arm that each item is, or -1 if it cannot be measured
 
 
 class Problem:
-    """Distinct arms in whitened coordinates, and the settings in units of σ."""
+    """The points in whitened coordinates, and the settings in units of σ.
 
-    def __init__(self, arms: ArrayLike, options: Options) -> None:
-        self.options = options
+    The first `count` points are the distinct arms. The user's arm k is point `merged[k]`, and the
+    user's item k is point `items[k]`.
+    """
+
+    def __init__(self, arms: ArrayLike, options: Options, items: Items | None = None) -> None:
+        self.options, self.preset = options, PRESETS[options.preset]
         self.delta = options.delta
         self.tolerance = options.tolerance / options.sigma
         self.level = options.level / options.sigma
@@ -71,13 +43,33 @@ class Problem:
         everyone = np.arange(len(features))
         self.originals, self.merged = (everyone, everyone) if self.epsilon else twins(features)
         self.features = features[self.originals]
-        whitened = span_of(self.features).whitened
-        self.count, self.rank = whitened.shape
-        self.reference, self.arms = _balance(whitened)
+        span = span_of(self.features)
+        self.count, self.rank = span.count, span.rank
+        self.reference, self.arms = _balance(span.whitened)
+        self.points, self.items = self.arms, self.merged
+        if items is not None:
+            others = span.coordinates("items", items.features) @ (span.whitened.T @ self.arms)
+            self._place(items, others / self.count)
+
+    def _place(self, items: Items, whitened: Matrix) -> None:
+        if self.epsilon:
+            own = self.count + np.arange(len(whitened))
+            same = np.where(items.arms < 0, own, items.arms)
+        else:
+            first, group = twins(np.vstack([self.features, items.features]))
+            same = first[group[self.count :]]
+        kept = np.union1d(np.arange(self.count), same)
+        self.points = np.vstack([self.arms, whitened])[kept]
+        self.items = np.searchsorted(kept, same)
+
+    @cached_property
+    def barred(self) -> Vector:
+        """For each point, 0 if it is an item and infinity if not."""
+        return np.where(np.bincount(self.items, minlength=len(self.points)), 0, np.inf)
 
     @cached_property
     def layout(self) -> Layout:
-        return layout(self.arms)
+        return layout(self.points)
 
     @cached_property
     def coordinates(self) -> Matrix:
@@ -99,34 +91,35 @@ class Problem:
     def ridge(self) -> float:
         if self.options.ridge is not None:
             return self.options.ridge
-        if self.options.preset == "stated":  # The least that Theorem 2 of the paper allows.
-            spread = 2 * (1 + math.log(self.count)) * self.count
-            return spread * self.longest_arm**2 + self.norm_bound**2
-        return 1.0 if self.options.preset == "paper" else 0.0
+        if self.preset.ridge is not None:
+            return self.preset.ridge
+        spread = 2 * (1 + math.log(self.count)) * self.count
+        return spread * self.longest_arm**2 + self.norm_bound**2
 
     @cached_property
     def prior(self) -> Matrix:
         """The ridge in whitened coordinates."""
         if not self.ridge:
-            return padded(np.zeros((self.rank, self.rank)))
-        return padded(self.ridge * self.coordinates.T @ self.coordinates)
+            return np.zeros((self.rank, self.rank))
+        return self.ridge * self.coordinates.T @ self.coordinates
 
     @cached_property
     def opening(self) -> Indices:
         """The arms that a run pulls once, in order, before its sampling rule takes over."""
-        if self.options.preset == "safe":
+        if self.preset.opening is Opening.SPANNING_SET:
             return spanning_set(self.arms)
-        return np.arange(self.count if self.options.preset == "paper" else 0)
+        return np.arange(self.count if self.preset.opening is Opening.EVERY_ARM else 0)
 
     def still_to_open(self, counts: Vector) -> Indices:
         """What is left of the opening after any measurements."""
         pulled = counts[: self.count] > 0
         missing = self.opening[~pulled[self.opening]]
-        if self.options.preset != "safe" or pulled.sum() == len(self.opening) - len(missing):
+        as_planned = pulled.sum() == len(self.opening) - len(missing)
+        if as_planned or self.preset.opening is not Opening.SPANNING_SET:
             return missing
         return spanning_set(self.arms, np.flatnonzero(pulled))
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __getstate__(self) -> dict[str, object]:
         return {name: value for name, value in vars(self).items() if name != "layout"}
 
 

@@ -3,14 +3,12 @@
 from importlib import import_module
 from typing import Any, NamedTuple
 
-from linbandits.checks import InputError
-
 
 class Rule(NamedTuple):
     label: str
     start: str  # "module:function", under linbandits.identification.rules
     memoryless: bool = False  # depends on counts and reward sums alone, so serves logs and batches
-    any_question: bool = False
+    any_question: bool = False  # and any items
     own_stop: bool = False  # was published with a stopping rule of its own
     oracle: bool = False  # needs the true means
 
@@ -40,33 +38,20 @@ QUESTIONS = {
     "which-above": "which_above:start",
 }
 
-# "module:function", under linbandits.identification.stopping
+
+class Stop(NamedTuple):
+    start: str  # "module:function", under linbandits.identification.stopping
+    robust: bool = False  # allows an epsilon above 0
+
+
 STOPPING = {
-    "safe": "safe:start",
-    "featureless": "safe:start",
-    "heuristic": "likelihood_ratio:start",
-    "proved": "likelihood_ratio:start",
-    "naive": "likelihood_ratio:start",
-    "own": "own:start",
+    "safe": Stop("safe:start", robust=True),
+    "featureless": Stop("safe:start", robust=True),
+    "heuristic": Stop("likelihood_ratio:start"),
+    "proved": Stop("likelihood_ratio:start"),
+    "naive": Stop("likelihood_ratio:start"),
+    "own": Stop("own:start"),
 }
-
-
-class Preset(NamedTuple):
-    algorithm: str
-    stopping: str
-
-
-PRESETS = {
-    "safe": Preset("robust-gap", "safe"),
-    "paper": Preset("lingame", "heuristic"),
-    "stated": Preset("lingame", "proved"),
-}
-
-
-def entry(kind: str, table: dict[str, Any], name: str) -> Any:
-    if name not in table:
-        raise InputError(f"{kind} must be one of {', '.join(table)}, not {name!r}")
-    return table[name]
 
 
 def module_of(package: str, reference: str) -> str:

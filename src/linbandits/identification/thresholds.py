@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from linbandits.compiled.jit import inlined
 from linbandits.identification.problem import Problem
-from linbandits.identification.registry import PRESETS
 
 _HEURISTIC, _PROVED, _CONSTANT = range(3)
 RUNGS = 16  # of the safe stopping rule's ladder
@@ -73,7 +72,7 @@ def threshold_of(problem: Problem) -> Threshold:
     """The threshold that stops a run, or the nearest one for a sampling rule to aim at."""
     name = problem.options.stopping
     if name in (None, "own"):
-        name = PRESETS[problem.options.preset].stopping
+        name = problem.preset.stopping
     if name in ("safe", "featureless"):
         return Threshold(_CONSTANT, typical_level(problem.rank, min(safe_odds(problem))))
     return {"heuristic": heuristic, "proved": proved, "naive": naive}[name](problem)

@@ -3,13 +3,15 @@
 import math
 from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from linbandits.checks import Indices, InputError, Vector
-from linbandits.identification.learner import Learner, Setup
-from linbandits.identification.registry import entry
+from linbandits.checks import Indices, InputError, Vector, entry
+from linbandits.identification.learner import Learner
+from linbandits.identification.protocols import Said
+from linbandits.identification.rules.tracking import Oracle
+from linbandits.identification.setup import Setup
 
 # Each has variance 1 and is 1-subgaussian.
 NOISES = {
@@ -23,7 +25,7 @@ class Trial(NamedTuple):
     samples: int
     capped: bool
     wrong: bool  # stopped, with a wrong answer
-    answer: Any  # for a capped run, the answer at the cap
+    answer: Said  # for a capped run, the answer at the cap
     counts: Indices  # over the user's arms; twins' pulls go to the first of them
 
 
@@ -54,7 +56,7 @@ def trials(
     truth = distinct_means(setup, means)
     if setup.traits.oracle:
         design = setup.start_question(problem).complexity(problem, truth, 1e-3)
-        setup.secrets = {"weights": design.weights}
+        setup.start_rule = Oracle(design.weights)
     for rng in generators:
         # The rule has a stream of its own, so that all rules meet the same noise.
         learner = Learner(setup, rng.spawn(1)[0])

@@ -5,9 +5,9 @@ import math
 
 import numpy as np
 
-from linbandits.arms import blocks
 from linbandits.instances import features
 from linbandits.instances.bandit import Bandit
+from linbandits.span import blocks
 
 
 def three_arms(angle: float, dimension: int = 2, lift: float = 0.0) -> Bandit:

@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from linbandits.checks import Indices, Matrix, Vector
+from linbandits.checks import Matrix, Vector
 from linbandits.instances.regret import random_signs
 from linbandits.instances.temptation import PROBE_WEIGHT, step_cost
+from linbandits.planning.protocols import always
 from linbandits.planning.tabular import Tabular
 
 MOVE, STAY = 0, 1
@@ -20,7 +21,7 @@ MOVE, STAY = 0, 1
 class Task(NamedTuple):
     model: Tabular
     features: Matrix  # states by actions by d
-    start: Indices  # the first policy
+    start: Matrix  # the first policy
     epsilon: float
     gamma: float
     prediction: float = math.nan  # the closed form of the loss after many iterations
@@ -57,7 +58,7 @@ def chain(dimension: int, gamma: float, epsilon: float) -> Task:
     costs = step_cost(probes, epsilon, gamma) * (1 - gamma ** np.arange(length + 1)) / (1 - gamma)
     model, features = _rungs([0, *range(length)], costs, probes, epsilon, 1)
     start = np.full(len(features), MOVE)
-    return Task(model, features, start, epsilon, gamma, costs[-1] / (1 - gamma))
+    return Task(model, features, always(start, 2), epsilon, gamma, costs[-1] / (1 - gamma))
 
 
 def two_rungs(dimension: int, gamma: float, epsilon: float, cycle: bool, copies: int = 1) -> Task:
@@ -68,7 +69,7 @@ def two_rungs(dimension: int, gamma: float, epsilon: float, cycle: bool, copies:
     start = np.full(len(features), MOVE)
     if cycle:
         start[: 2 * copies] = STAY
-    return Task(model, features, start, epsilon, gamma, cost / (1 - gamma))
+    return Task(model, features, always(start, 2), epsilon, gamma, cost / (1 - gamma))
 
 
 def benign(
@@ -84,7 +85,9 @@ def benign(
     errors = random_signs(4 * states, epsilon, rng).reshape(states, 4)
     rewards = features @ rng.uniform(0.1, 0.9, dimension) + errors
     transitions = features @ np.eye(4)[np.arange(dimension) % 4]
-    return Task(Tabular(rewards, transitions, groups), features, 0 * groups, epsilon, gamma)
+    return Task(
+        Tabular(rewards, transitions, groups), features, always(0 * groups, 4), epsilon, gamma
+    )
 
 
 def toy_text_model(environment: Any) -> Tabular:
@@ -105,4 +108,4 @@ def frozen_lake(gamma: float) -> Task:
 
     model = toy_text_model(gymnasium.make("FrozenLake-v1"))
     features = np.eye(model.rewards.size).reshape(*model.rewards.shape, -1)
-    return Task(model, features, np.zeros(len(features), dtype=np.int64), 0.0, gamma)
+    return Task(model, features, always(np.full(len(features), 0), 4), 0.0, gamma)

@@ -2,15 +2,14 @@
 
 import numpy as np
 
-from linbandits.checks import Indices, Matrix
+from linbandits.checks import Matrix
 from linbandits.planning.tabular import Tabular
 
 
-def action_values(model: Tabular, policy: Indices, gamma: float) -> Matrix:
+def action_values(model: Tabular, policy: Matrix, gamma: float) -> Matrix:
     """Q^π, by one linear system over the groups."""
-    states = np.arange(len(policy))
-    moves = model.group_means(model.transitions[states, policy])
-    rewards = model.group_means(model.rewards[states, policy])
+    moves = model.group_means(np.einsum("sa,sag->sg", policy, model.transitions))
+    rewards = model.group_means((policy * model.rewards).sum(axis=1))
     values = np.linalg.solve(np.eye(len(moves)) - gamma * moves, rewards)
     return model.rewards + gamma * model.transitions @ values
 
@@ -23,7 +22,7 @@ def optimal_values(model: Tabular, gamma: float) -> Matrix:
     return values
 
 
-def loss(model: Tabular, policy: Indices, gamma: float, optimal: Matrix) -> float:
+def loss(model: Tabular, policy: Matrix, gamma: float, optimal: Matrix) -> float:
     """The largest V*(s) - V^π(s)."""
-    achieved = action_values(model, policy, gamma)[np.arange(len(policy)), policy]
+    achieved = (policy * action_values(model, policy, gamma)).sum(axis=1)
     return max(float((optimal.max(axis=1) - achieved).max()), 0.0)

@@ -4,7 +4,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from linbandits.checks import Indices, InputError, Vector
+from linbandits.checks import Indices, InputError, Matrix, Vector
 from linbandits.planning.budget import Budget
 
 
@@ -19,20 +19,21 @@ class SimulatorRollouts:
         self.samples = 0
 
     def __call__(
-        self, states: Indices, actions: Indices, policy: Indices, budget: Budget, gamma: float,
+        self, states: Indices, actions: Indices, policy: Matrix, budget: Budget, gamma: float,
         rng: np.random.Generator,
     ) -> Vector:  # fmt: skip
-        choices, totals = policy.tolist(), np.zeros(len(states))
+        sure, totals = policy.max(axis=1) == 1, np.zeros(len(states))
+        choices = np.where(sure, policy.argmax(axis=1), -1).tolist()
         for pair, start in enumerate(zip(states.tolist(), actions.tolist(), strict=True)):
             for _ in range(budget.rollouts):
-                totals[pair] += self._roll(*start, choices, budget.length, gamma, rng)
+                totals[pair] += self._roll(*start, choices, policy, budget.length, gamma, rng)
         if not np.isfinite(totals).all():
             raise InputError("the simulator returned a reward that is not a finite number")
         return totals / budget.rollouts
 
     def _roll(
-        self, state: int, action: int, policy: list[int], length: int, gamma: float,
-        rng: np.random.Generator,
+        self, state: int, action: int, choices: list[int], policy: Matrix, length: int,
+        gamma: float, rng: np.random.Generator,
     ) -> float:  # fmt: skip
         total = 0.0
         for step in range(length):
@@ -46,7 +47,8 @@ class SimulatorRollouts:
                     f"the simulator went to state {state!r}, which has no features. It must return "
                     f"(reward, next state), with states numbered 0 to {len(policy) - 1}"
                 )
-            action = policy[state]
+            if (action := choices[state]) < 0:
+                action = int(policy[state].cumsum()[:-1].searchsorted(rng.random()))
         return total
 
 

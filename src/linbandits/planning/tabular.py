@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linbandits.checks import Indices, Matrix, Vector
+from linbandits.checks import Declined, Indices, Matrix, Vector
 from linbandits.compiled.jit import kernel
 from linbandits.planning.budget import Budget
 
@@ -49,21 +49,25 @@ class CountRollouts:
     def __init__(self, model: Tabular) -> None:
         self.model = model
 
-    def _joint(self, states: Indices, actions: Indices) -> Matrix:
+    def _joint(self, states: Indices, actions: Indices | int) -> Matrix:
         """The chances of (next group, or the end) with a reward, then of (next group) without."""
         paid, moves = (
-            self.model.rewards[states, actions, None],
+            self.model.rewards[states, actions][:, None],
             self.model.transitions[states, actions],
         )
         ending = np.maximum(1 - moves.sum(axis=1, keepdims=True), 0)
         return np.hstack([paid * moves, paid * ending, (1 - paid) * moves])
 
     def __call__(
-        self, states: Indices, actions: Indices, policy: Indices, budget: Budget, gamma: float,
+        self, states: Indices, actions: Indices, policy: Matrix, budget: Budget, gamma: float,
         rng: np.random.Generator,
     ) -> Vector:  # fmt: skip
         size, pairs = self.model.transitions.shape[2], len(states)
-        following = self.model.group_means(self._joint(np.arange(len(policy)), policy))
+        everywhere = np.arange(len(policy))
+        taken = (
+            chances[:, None] * self._joint(everywhere, a) for a, chances in enumerate(policy.T)
+        )
+        following = self.model.group_means(sum(taken, np.zeros(1)))
         outcomes, chances = _sparse(np.vstack([following, self._joint(states, actions)]))
         chances /= chances.sum(axis=1, keepdims=True)
         paid, destination = outcomes <= size, outcomes % (size + 1)
@@ -117,7 +121,7 @@ def _step(
 
 
 class PlainRollouts:
-    """Draw every transition of every rollout."""
+    """Draw every transition of every rollout, of a policy that does not draw its actions."""
 
     def __init__(self, model: Tabular) -> None:
         self.model = model
@@ -138,11 +142,13 @@ class PlainRollouts:
         return cuts, targets.astype(np.int32), np.append(rewards, 0), first
 
     def __call__(
-        self, states: Indices, actions: Indices, policy: Indices, budget: Budget, gamma: float,
+        self, states: Indices, actions: Indices, policy: Matrix, budget: Budget, gamma: float,
         rng: np.random.Generator,
     ) -> Vector:  # fmt: skip
         width, ending = self.model.rewards.shape[1], self.model.rewards.size
-        pairs = np.append(self.members * width + policy[self.members], ending)
+        if policy.max(axis=1).min() < 1:
+            raise Declined("plain rollouts take one action in each state")
+        pairs = np.append(self.members * width + policy[self.members].argmax(axis=1), ending)
         totals, everything = np.zeros(len(states)), len(states) * budget.rollouts
         for start in range(0, everything, _BLOCK):
             owners = np.arange(start, min(start + _BLOCK, everything)) // budget.rollouts

@@ -12,9 +12,9 @@ import numpy as np
 from scipy.optimize import linprog
 
 from linbandits import checks
-from linbandits.arms import span_of, spanning_set
 from linbandits.checks import InputError, Matrix, Vector
 from linbandits.queries.learners import Oracle
+from linbandits.span import span_of, spanning_set
 
 MOST_SUBSETS = 20_000
 

@@ -1,21 +1,16 @@
 """Phased elimination: Algorithm 1 of Lattimore, Szepesvári and Weisz (2020)."""
 
 import math
-from typing import Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from linbandits import checks
-from linbandits.arms import span_of
 from linbandits.checks import Indices, Mask, Vector
 from linbandits.design.kiefer_wolfowitz import core_set, core_set_bound
 from linbandits.design.least_squares import least_squares
-from linbandits.design.rounding import apportion
-
-
-class Rewards(Protocol):
-    def pull(self, counts: Indices) -> Vector: ...
+from linbandits.regret.protocols import Setting
+from linbandits.span import span_of
 
 
 def surviving_arms(estimates: Vector, rank: int, size: int, alpha: float, epsilon: float) -> Mask:
@@ -63,14 +58,11 @@ class Elimination:
         self.counts[:], self.sums[:] = 0, 0
 
 
-def run_by_phase(learner: Elimination, rewards: Rewards, horizon: int) -> None:
-    """Play `horizon` rounds at the cost of one draw an arm and phase.
+def start_known(setting: Setting) -> Elimination:
+    """α = 1/(kn), as in Proposition 5.1."""
+    alpha = 1 / len(setting.catalogue) / max(setting.horizon, 2)
+    return Elimination(setting.catalogue, alpha, setting.epsilon)
 
-    Within a phase the pulls are interleaved, so the last phase is cut short in proportion.
-    """
-    while horizon:
-        counts = learner.outstanding()
-        if counts.sum() > horizon:
-            counts = apportion(counts * 1.0, horizon)
-        learner.absorb(counts, rewards.pull(counts))
-        horizon -= int(counts.sum())
+
+def start(setting: Setting) -> Elimination:
+    return start_known(setting._replace(epsilon=0.0))

@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from linbandits.checks import Indices, Matrix, Vector
-from linbandits.compiled.jit import kernel
+from linbandits.compiled.jit import kernel, method
+from linbandits.regret.protocols import RoundLearner, Setting
 
 
 class State(NamedTuple):
@@ -20,7 +21,7 @@ class State(NamedTuple):
     plays: Vector  # and how often each was played
 
 
-def start(dimension: int, ridge: float, played: Matrix) -> State:
+def empty_state(dimension: int, ridge: float, played: Matrix) -> State:
     factor = math.sqrt(ridge) * np.eye(dimension, dimension + 1)
     return State(factor, np.zeros(dimension + 1), played, np.zeros(len(played)))
 
@@ -65,10 +66,11 @@ def upper_bound(state: State, action: Vector, beta: float, epsilon: float) -> fl
 
 
 @kernel
-def choose(state: State, actions: Matrix, beta: float, epsilon: float) -> int:
+def choose(state: State, actions: Matrix, offer: Indices, beta: float, epsilon: float) -> int:
+    """The place in `offer` of the action with the highest upper bound."""
     best, highest = 0, -np.inf
-    for k in range(len(actions)):
-        bound = upper_bound(state, actions[k], beta, epsilon)
+    for k in range(len(offer)):
+        bound = upper_bound(state, actions[offer[k]], beta, epsilon)
         if bound > highest:
             best, highest = k, bound
     return best
@@ -89,28 +91,28 @@ def update(state: State, action: Vector, reward: float) -> None:
             row[j] = cosine * row[j] - sine * above
 
 
-@kernel
-def _play(
-    state: State, offers: Indices, means: Vector, noise: Vector, beta: float, epsilon: float,
-    actions: Matrix, regrets: Vector,
-) -> None:  # fmt: skip
-    for t in range(len(offers)):
-        best = -np.inf
-        for slot in range(len(actions)):
-            best = max(best, means[offers[t, slot]])
-            for i in range(actions.shape[1]):
-                actions[slot, i] = state.played[offers[t, slot], i]
-        arm = offers[t, choose(state, actions, beta, epsilon)]
-        update(state, state.played[arm], means[arm] + noise[t])
-        state.plays[arm] += 1
-        regrets[t] = best - means[arm]
+class LinUCB(NamedTuple):
+    """A `RoundLearner`, whose state's `played` is the catalogue."""
+
+    state: State
+    beta: float
+    epsilon: float
+
+    @method
+    def pick(self, offer: Indices) -> int:
+        return choose(self.state, self.state.played, offer, self.beta, self.epsilon)
+
+    @method
+    def learn(self, arm: int, reward: float) -> None:
+        update(self.state, self.state.played[arm], reward)
+        self.state.plays[arm] += 1
 
 
-def play_contexts(
-    catalogue: Matrix, offers: Indices, means: Vector, noise: Vector, epsilon: float
-) -> Vector:
-    """Each round's regret, when round t offers the catalogue's rows `offers[t]`."""
-    dimension, regrets = catalogue.shape[1], np.zeros(len(offers))
-    state, actions = start(dimension, 1.0, catalogue), np.zeros((offers.shape[1], dimension))
-    _play(state, offers, means, noise, radius(len(offers), dimension), epsilon, actions, regrets)
-    return regrets
+def start_known(setting: Setting) -> RoundLearner:
+    catalogue, dimension = np.array(setting.catalogue, float, order="C"), setting.catalogue.shape[1]
+    beta = radius(setting.horizon, dimension, norm_bound=setting.norm_bound)
+    return LinUCB(empty_state(dimension, 1.0, catalogue), beta, float(setting.epsilon))
+
+
+def start(setting: Setting) -> RoundLearner:
+    return start_known(setting._replace(epsilon=0.0))

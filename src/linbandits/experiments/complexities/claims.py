@@ -1,8 +1,8 @@
 import numpy as np
 
-from linbandits.experiments.common.estimates import Tables
-from linbandits.experiments.common.verdicts import SLIDES, Finding, claim, select
 from linbandits.experiments.complexities.summarise import PUBLISHED
+from linbandits.reporting.estimates import Tables
+from linbandits.reporting.verdicts import SLIDES, Finding, claim, select
 
 FIGURE = "complexities.png"
 

@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
-from linbandits.experiments.common.contests import built, case
-from linbandits.experiments.common.jobs import Job, Outputs
-from linbandits.experiments.common.schema import Angle, Count, Dimension, Section, Shared, Some
+from linbandits.runner.contests.describe import built, case
+from linbandits.runner.jobs import Job, Outputs
+from linbandits.runner.schema import Angle, Count, Dimension, Section, Shared, Some
 
 
 class Settings(Section):

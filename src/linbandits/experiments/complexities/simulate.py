@@ -5,9 +5,9 @@ from linbandits.design.kiefer_wolfowitz import g_optimal
 from linbandits.design.oracle import best_arm_design
 from linbandits.design.saddle import saddle_frank_wolfe
 from linbandits.design.transductive import transductive, xy_optimal
-from linbandits.experiments.common.cases import Case
-from linbandits.experiments.common.jobs import Rows
-from linbandits.experiments.common.seeds import Seeds
+from linbandits.runner.contests.cases import Case
+from linbandits.runner.jobs import Rows
+from linbandits.seeds import Seeds
 
 
 def designs(instances: list[Case], seeds: Seeds, steps: list[int]) -> Rows:

@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 
-from linbandits.experiments.common.estimates import Tables, curves, formula, stack
+from linbandits.reporting.estimates import Tables, curves, formula, stack
 
 # Table 2 of the full paper (June 2020), at angle 0.1: each design's weights, then its complexity.
 PUBLISHED = {

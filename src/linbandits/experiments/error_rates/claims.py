@@ -1,7 +1,7 @@
 import pandas as pd
 
-from linbandits.experiments.common.estimates import Tables, quoted, rate_interval
-from linbandits.experiments.common.verdicts import SLIDES, Finding, claim, select
+from linbandits.reporting.estimates import Tables, quoted, rate_interval
+from linbandits.reporting.verdicts import SLIDES, Finding, claim, select
 
 FIGURE = "error_rates.png"
 _CRITERION = "In no cell does the error rate's exact interval lie above δ, and no run is capped."

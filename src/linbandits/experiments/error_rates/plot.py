@@ -1,7 +1,7 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-from linbandits.experiments.common.charts import canvas, lines
+from linbandits.reporting.charts import canvas, lines
 
 
 def error_rates(table: pd.DataFrame) -> Figure:

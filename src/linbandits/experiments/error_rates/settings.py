@@ -1,9 +1,9 @@
 import math
 from collections.abc import Iterator
 
-from linbandits.experiments.common.contests import built, case, contest
-from linbandits.experiments.common.jobs import Job, Outputs
-from linbandits.experiments.common.schema import (
+from linbandits.runner.contests.describe import built, case, contest
+from linbandits.runner.jobs import Job, Outputs
+from linbandits.runner.schema import (
     Count,
     Dimension,
     Fraction,

@@ -2,11 +2,12 @@ import math
 
 import numpy as np
 
-from linbandits.experiments.common.jobs import Rows
-from linbandits.experiments.common.seeds import Seeds
-from linbandits.identification.problem import Options, Problem
+from linbandits.identification.options import Options
+from linbandits.identification.problem import Problem
 from linbandits.identification.thresholds import level, naive, proved
 from linbandits.instances.features import sphere
+from linbandits.runner.jobs import Rows
+from linbandits.seeds import Seeds
 
 _PULLS = 50  # of each arm
 

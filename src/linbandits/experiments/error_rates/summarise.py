@@ -1,4 +1,4 @@
-from linbandits.experiments.common.estimates import Tables, curves, formula, rate_interval, stack
+from linbandits.reporting.estimates import Tables, curves, formula, rate_interval, stack
 
 NAMES = {
     "naive": "log(1/δ)",

@@ -1,6 +1,6 @@
 from linbandits.design.kiefer_wolfowitz import core_set_bound
-from linbandits.experiments.common.estimates import Tables
-from linbandits.experiments.common.verdicts import THEORY, Finding, claim, growth
+from linbandits.reporting.estimates import Tables
+from linbandits.reporting.verdicts import THEORY, Finding, claim, growth
 
 FIGURE = "estimation.png"
 

@@ -2,7 +2,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from linbandits.experiments.common.charts import canvas, lines
+from linbandits.reporting.charts import canvas, lines
 
 
 def estimation(table: pd.DataFrame) -> Figure:

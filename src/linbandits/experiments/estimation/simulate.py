@@ -1,15 +1,15 @@
 import numpy as np
 
-from linbandits.arms import span_of
 from linbandits.checks import Matrix, Vector
 from linbandits.design.kiefer_wolfowitz import core_set, g_optimal, leverages, smallest_support
 from linbandits.design.least_squares import least_squares, uniform_fit
 from linbandits.design.transductive import transductive
-from linbandits.experiments.common.jobs import Rows
-from linbandits.experiments.common.seeds import Seeds
 from linbandits.instances.bandit import QueryOracle
 from linbandits.instances.features import sphere
 from linbandits.queries import extrapolation
+from linbandits.runner.jobs import Rows
+from linbandits.seeds import Seeds
+from linbandits.span import span_of
 
 # Errors are in units of ε.
 

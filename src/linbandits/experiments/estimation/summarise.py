@@ -1,7 +1,7 @@
 import numpy as np
 
 from linbandits.design.kiefer_wolfowitz import core_set_bound
-from linbandits.experiments.common.estimates import Tables, curves, formula, stack
+from linbandits.reporting.estimates import Tables, curves, formula, stack
 
 
 def summarise(runs: Tables) -> Tables:

@@ -3,8 +3,10 @@ import math
 import numpy as np
 import pandas as pd
 
-from linbandits.experiments.common.estimates import Tables, mean_interval, quoted
-from linbandits.experiments.common.verdicts import (
+from linbandits.experiments.identification import published
+from linbandits.experiments.identification.summarise import at_angle
+from linbandits.reporting.estimates import Tables, mean_interval, quoted
+from linbandits.reporting.verdicts import (
     SLIDES,
     Finding,
     Untestable,
@@ -12,8 +14,6 @@ from linbandits.experiments.common.verdicts import (
     select,
     untestable,
 )
-from linbandits.experiments.identification import published
-from linbandits.experiments.identification.summarise import at_angle
 
 _MOST_Z = 3.5
 _GAMES = ["LinGame", "LinGame-C"]

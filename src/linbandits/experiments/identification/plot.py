@@ -1,7 +1,7 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-from linbandits.experiments.common.box_plots import box_plots
+from linbandits.reporting.box_plots import box_plots
 
 
 def identification_hard(table: pd.DataFrame) -> Figure:

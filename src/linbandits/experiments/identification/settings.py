@@ -4,9 +4,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from linbandits.experiments.common.contests import built, case, contest, own_instances
-from linbandits.experiments.common.jobs import Job, Outputs
-from linbandits.experiments.common.schema import (
+from linbandits.runner.contests.describe import built, case, contest, own_instances
+from linbandits.runner.jobs import Job, Outputs
+from linbandits.runner.schema import (
     Algorithm,
     Angle,
     Count,

@@ -3,9 +3,9 @@ import math
 import numpy as np
 import pandas as pd
 
-from linbandits.experiments.common.boxes import boxes
-from linbandits.experiments.common.estimates import Tables, stack
 from linbandits.experiments.identification import published
+from linbandits.reporting.boxes import boxes
+from linbandits.reporting.estimates import Tables, stack
 
 
 def at_angle(runs: pd.DataFrame, angle: float) -> bool:

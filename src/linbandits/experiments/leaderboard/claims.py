@@ -1,8 +1,9 @@
 import numpy as np
 
-from linbandits.experiments.common.estimates import Tables
-from linbandits.experiments.common.verdicts import OURS, Finding, claim, select
-from linbandits.identification.registry import PRESETS, RULES
+from linbandits.identification.presets import PRESETS
+from linbandits.identification.registry import RULES
+from linbandits.reporting.estimates import Tables
+from linbandits.reporting.verdicts import OURS, Finding, claim, select
 
 
 @claim(

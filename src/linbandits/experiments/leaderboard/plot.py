@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from linbandits.experiments.common.charts import canvas, logarithmic, rule_colour
+from linbandits.reporting.charts import canvas, logarithmic, rule_colour
 
 
 def leaderboard(table: pd.DataFrame) -> Figure:

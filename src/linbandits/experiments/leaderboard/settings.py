@@ -1,8 +1,10 @@
 from collections.abc import Iterator
 
-from linbandits.experiments.common.contests import built, contest, own_instances
-from linbandits.experiments.common.jobs import Job, Outputs
-from linbandits.experiments.common.schema import (
+from linbandits.experiments.leaderboard.suite import SUITE
+from linbandits.identification.registry import RULES
+from linbandits.runner.contests.describe import built, contest, own_instances
+from linbandits.runner.jobs import Job, Outputs
+from linbandits.runner.schema import (
     Algorithm,
     Count,
     Fraction,
@@ -11,8 +13,6 @@ from linbandits.experiments.common.schema import (
     Shared,
     Some,
 )
-from linbandits.experiments.leaderboard.suite import SUITE
-from linbandits.identification.registry import RULES
 
 
 class Settings(Section):

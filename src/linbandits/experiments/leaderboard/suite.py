@@ -2,7 +2,7 @@
 
 import math
 
-from linbandits.experiments.common.contests import case
+from linbandits.runner.contests.describe import case
 
 SUITE = (
     case("three arms, angle π/6", "three_arms", math.pi / 6),

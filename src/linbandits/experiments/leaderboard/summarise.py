@@ -3,7 +3,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from linbandits.experiments.common.estimates import Tables, mean_interval, stack
+from linbandits.reporting.estimates import Tables, mean_interval, stack
 
 OVERALL = "geometric mean of the suite"
 

@@ -1,6 +1,6 @@
-from linbandits.experiments.common.estimates import Tables
-from linbandits.experiments.common.verdicts import THEORY, Finding, claim, select, untestable
 from linbandits.experiments.linucb.summarise import theorem_bound
+from linbandits.reporting.estimates import Tables
+from linbandits.reporting.verdicts import THEORY, Finding, claim, select, untestable
 
 FIGURE = "linucb.png"
 

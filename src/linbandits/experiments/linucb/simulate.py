@@ -1,10 +1,12 @@
 import numpy as np
 
-from linbandits.experiments.common.jobs import Rows
-from linbandits.experiments.common.seeds import Seeds
 from linbandits.instances.features import sphere
 from linbandits.instances.regret import linucb_trap, random_signs
-from linbandits.regret.linucb import play_contexts
+from linbandits.regret import linucb
+from linbandits.regret.loop import play_rounds
+from linbandits.regret.protocols import Setting
+from linbandits.runner.jobs import Rows
+from linbandits.seeds import Seeds
 
 _CATALOGUE, _ON_OFFER = 32, 5
 
@@ -17,9 +19,8 @@ def trap(_: None, seeds: Seeds, epsilons: list[float], lengths: list[float]) -> 
             for scale in (1.0, 5**-0.5) if length == max(lengths) else (1.0,):
                 (arms, means), offers = linucb_trap(epsilon, horizon, scale)
                 for modified in (False, True):
-                    regret = play_contexts(
-                        arms, offers, means, np.zeros(horizon), modified * epsilon
-                    )
+                    learner = linucb.start_known(Setting(arms, horizon, modified * epsilon))
+                    regret = play_rounds(learner, offers, means, np.zeros(horizon))
                     cell = {"epsilon": epsilon, "length": length, "scale": scale}
                     yield cell | {"modified": modified, "share": regret.mean()}
 
@@ -33,7 +34,8 @@ def contexts(_: None, seeds: Seeds, dimension: int, epsilons: list[float], horiz
             offers = rng.integers(_CATALOGUE, size=(horizon, _ON_OFFER))
             noise = rng.standard_normal(horizon)
             for modified in (False, True) if epsilon else (True,):  # At ε = 0 they are the same.
-                regret = play_contexts(arms, offers, means, noise, modified * epsilon).cumsum()
+                learner = linucb.start_known(Setting(arms, horizon, modified * epsilon))
+                regret = play_rounds(learner, offers, means, noise).cumsum()
                 cell = {
                     "dimension": dimension,
                     "epsilon": epsilon,

@@ -1,6 +1,6 @@
-from linbandits.experiments.common.estimates import Tables, mean_interval, quoted
-from linbandits.experiments.common.verdicts import THEORY, Finding, claim
 from linbandits.experiments.lower_bounds.summarise import certified, lemma_coherence, with_bounds
+from linbandits.reporting.estimates import Tables, mean_interval, quoted
+from linbandits.reporting.verdicts import THEORY, Finding, claim
 
 FIGURE = "lower_bounds.png"
 

@@ -3,8 +3,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from linbandits.experiments.common.jobs import Job, Outputs
-from linbandits.experiments.common.schema import (
+from linbandits.runner.jobs import Job, Outputs
+from linbandits.runner.schema import (
     Dimension,
     KerdockDimension,
     Runs,

@@ -2,13 +2,14 @@ import copy
 
 import numpy as np
 
-from linbandits.experiments.common.jobs import Rows
-from linbandits.experiments.common.seeds import Seeds
 from linbandits.instances import features
 from linbandits.instances.bandit import GaussianRewards, QueryOracle
 from linbandits.instances.regret import needle
 from linbandits.queries.learners import search_needle
-from linbandits.regret.elimination import Elimination, run_by_phase
+from linbandits.regret.elimination import Elimination
+from linbandits.regret.loop import run_by_phase
+from linbandits.runner.jobs import Rows
+from linbandits.seeds import Seeds
 
 _BCH_DEGREE = 7
 

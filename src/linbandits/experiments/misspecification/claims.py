@@ -1,5 +1,5 @@
-from linbandits.experiments.common.estimates import Tables, pulls_interval, quoted, rate_interval
-from linbandits.experiments.common.verdicts import OURS, Finding, Untestable, claim, select
+from linbandits.reporting.estimates import Tables, pulls_interval, quoted, rate_interval
+from linbandits.reporting.verdicts import OURS, Finding, Untestable, claim, select
 
 FIGURE = "misspecified_identification.png"
 

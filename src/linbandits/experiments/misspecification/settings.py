@@ -2,9 +2,10 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from linbandits.experiments.common.contests import built, case, characteristic_times, contest
-from linbandits.experiments.common.jobs import Instances, Job, Outputs
-from linbandits.experiments.common.schema import (
+from linbandits.identification.presets import PRESETS
+from linbandits.runner.contests.describe import built, case, characteristic_times, contest
+from linbandits.runner.jobs import Instances, Job, Outputs
+from linbandits.runner.schema import (
     Count,
     Fraction,
     NonNegative,
@@ -13,7 +14,6 @@ from linbandits.experiments.common.schema import (
     Shared,
     Some,
 )
-from linbandits.identification.registry import PRESETS
 
 
 class Settings(Section):

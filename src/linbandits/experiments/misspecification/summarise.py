@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 
-from linbandits.experiments.common.estimates import (
+from linbandits.reporting.estimates import (
     Tables,
     curves,
     formula,

@@ -1,8 +1,8 @@
 import pandas as pd
 
-from linbandits.experiments.common.estimates import Tables, mean_interval, pulls_interval, quoted
-from linbandits.experiments.common.verdicts import SLIDES, Finding, Untestable, claim, select
 from linbandits.experiments.optimality.summarise import against_optimum
+from linbandits.reporting.estimates import Tables, mean_interval, pulls_interval, quoted
+from linbandits.reporting.verdicts import SLIDES, Finding, Untestable, claim, select
 
 FIGURE = "asymptotic_optimality.png"
 _GAMES = "LinGame", "LinGame-C"

@@ -2,9 +2,9 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from linbandits.experiments.common.contests import built, case, characteristic_times, contest
-from linbandits.experiments.common.jobs import Job, Outputs
-from linbandits.experiments.common.schema import (
+from linbandits.runner.contests.describe import built, case, characteristic_times, contest
+from linbandits.runner.jobs import Job, Outputs
+from linbandits.runner.schema import (
     Algorithm,
     Angle,
     Count,

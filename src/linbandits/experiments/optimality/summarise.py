@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 
-from linbandits.experiments.common.estimates import Tables, curves, formula, stack
+from linbandits.reporting.estimates import Tables, curves, formula, stack
 
 
 def against_optimum(runs: Tables) -> pd.DataFrame:

@@ -1,7 +1,7 @@
 import pandas as pd
 
-from linbandits.experiments.common.estimates import Tables
-from linbandits.experiments.common.verdicts import (
+from linbandits.reporting.estimates import Tables
+from linbandits.reporting.verdicts import (
     THEORY,
     Finding,
     claim,

@@ -3,8 +3,9 @@ from typing import Annotated
 
 from pydantic import Field, model_validator
 
-from linbandits.experiments.common.jobs import Instances, Job, Outputs
-from linbandits.experiments.common.schema import (
+from linbandits.instances.temptation import step_cost
+from linbandits.runner.jobs import Instances, Job, Outputs
+from linbandits.runner.schema import (
     Count,
     Dimension,
     Fraction,
@@ -13,7 +14,6 @@ from linbandits.experiments.common.schema import (
     Shared,
     Some,
 )
-from linbandits.instances.temptation import step_cost
 
 Size = Annotated[Dimension, Field(ge=12, multiple_of=4)]
 

@@ -3,14 +3,16 @@ from typing import Any
 
 import numpy as np
 
-from linbandits.checks import Indices, Matrix
-from linbandits.experiments.common.jobs import Rows
-from linbandits.experiments.common.seeds import Seeds
+from linbandits.checks import Matrix
 from linbandits.instances import mdps
 from linbandits.planning import exact
 from linbandits.planning.budget import evaluation_error, loss_bound, theorem_budget
-from linbandits.planning.iteration import Iterate, core_estimator, iterate_policies
+from linbandits.planning.loop import Iterate, core_estimator, iterate_policies
+from linbandits.planning.policy_iteration import PolicyIteration
+from linbandits.planning.protocols import always
 from linbandits.planning.tabular import CountRollouts
+from linbandits.runner.jobs import Rows
+from linbandits.seeds import Seeds
 
 Tasks = list[tuple[str, mdps.Task]]
 
@@ -40,14 +42,16 @@ def _plans(
         }  # fmt: skip
         for run, rng in seeds.each(family, dimension, task.gamma):
             rollouts = CountRollouts(task.model)
-            iterates = iterate_policies(estimator, rollouts, task.start, budget, task.gamma, rng)
+            iterates = iterate_policies(
+                PolicyIteration(), estimator, rollouts, task.start, budget, task.gamma, rng
+            )
             yield task, cell | {"run": run}, list(iterates)
 
 
 def losses(instances: Tasks, seeds: Seeds, alpha: float) -> Rows:
     for task, cell, iterates in _plans(instances, seeds, alpha):
         optimal = exact.optimal_values(task.model, task.gamma)
-        loss = exact.loss(task.model, iterates[-1].greedy, task.gamma, optimal)
+        loss = exact.loss(task.model, iterates[-1].improved, task.gamma, optimal)
         yield cell | {"loss": loss / task.epsilon, "predicted": task.prediction / task.epsilon}
 
 
@@ -60,10 +64,10 @@ def benign_losses(
             yield from losses([("benign", task)], seeds._replace(runs=range(run, run + 1)), alpha)
 
 
-def _operator(task: mdps.Task, policy: Indices) -> Matrix:
+def _operator(task: mdps.Task, policy: Matrix) -> Matrix:
     """P^π, over pairs of a state and an action."""
     states, actions = task.model.rewards.shape
-    chosen = np.eye(states * actions)[np.arange(states) * actions + policy]
+    chosen = (np.eye(states)[:, :, None] * policy).reshape(states, -1)
     return task.model.transitions.reshape(states * actions, -1) @ task.model.group_means(chosen)
 
 
@@ -72,7 +76,7 @@ def proof_steps(instances: Tasks, seeds: Seeds, alpha: float) -> Rows:
     for task, cell, iterates in _plans(instances, seeds, alpha):
         model, gamma, epsilon = task.model, task.gamma, task.epsilon
         optimal = exact.optimal_values(model, gamma)
-        best, identity = _operator(task, optimal.argmax(axis=1)), np.eye(optimal.size)
+        best, identity = _operator(task, always(optimal.argmax(axis=1), 2)), np.eye(optimal.size)
         ceiling = (optimal - exact.action_values(model, task.start, gamma)).ravel()
         for k, (policy, values, greedy) in enumerate(iterates, 1):
             error = (values - exact.action_values(model, policy, gamma)).ravel()

@@ -1,4 +1,4 @@
-from linbandits.experiments.common.estimates import Tables, curves, formula, stack
+from linbandits.reporting.estimates import Tables, curves, formula, stack
 
 _FAMILIES = {
     "chain": "Adversarial chain",

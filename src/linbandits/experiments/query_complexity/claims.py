@@ -1,8 +1,8 @@
 import numpy as np
 
 from linbandits.design.kiefer_wolfowitz import core_set_bound
-from linbandits.experiments.common.estimates import Tables, mean_interval, quoted
-from linbandits.experiments.common.verdicts import THEORY, Finding, Untestable, claim, select
+from linbandits.reporting.estimates import Tables, mean_interval, quoted
+from linbandits.reporting.verdicts import THEORY, Finding, Untestable, claim, select
 
 FIGURE = "query_complexity.png"
 

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
-from linbandits.experiments.common.jobs import Instances, Job, Outputs
-from linbandits.experiments.common.schema import (
+from linbandits.runner.jobs import Instances, Job, Outputs
+from linbandits.runner.schema import (
     Dimension,
     KerdockDimension,
     NonNegative,

@@ -3,12 +3,12 @@ import numpy as np
 from linbandits.checks import Matrix, Vector
 from linbandits.design.kiefer_wolfowitz import core_set
 from linbandits.design.least_squares import LeastSquares, least_squares
-from linbandits.experiments.common.jobs import Rows
-from linbandits.experiments.common.seeds import Seeds
 from linbandits.instances import features
 from linbandits.instances.bandit import QueryOracle
 from linbandits.instances.regret import needle, random_signs
 from linbandits.queries.learners import certify_good_arm, estimate_from_core
+from linbandits.runner.jobs import Rows
+from linbandits.seeds import Seeds
 
 # Everything here is in units of ε.
 

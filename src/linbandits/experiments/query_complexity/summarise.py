@@ -1,6 +1,6 @@
 import numpy as np
 
-from linbandits.experiments.common.estimates import Tables, curves, formula, stack
+from linbandits.reporting.estimates import Tables, curves, formula, stack
 
 
 def summarise(runs: Tables) -> Tables:

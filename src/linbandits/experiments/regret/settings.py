@@ -3,8 +3,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from linbandits.experiments.common.jobs import Instances, Job, Outputs
-from linbandits.experiments.common.schema import Count, Dimension, Runs, Section, Shared, Some
+from linbandits.runner.jobs import Instances, Job, Outputs
+from linbandits.runner.schema import Count, Dimension, Runs, Section, Shared, Some
 
 Even = Annotated[Dimension, Field(multiple_of=2)]
 

@@ -4,11 +4,12 @@ import numpy as np
 
 from linbandits.checks import Matrix, Vector
 from linbandits.design.kiefer_wolfowitz import core_set, leverages
-from linbandits.experiments.common.jobs import Rows
-from linbandits.experiments.common.seeds import Seeds
 from linbandits.instances.bandit import GaussianRewards
 from linbandits.instances.regret import ladder, ladder_loss, ladder_means, random_signs
-from linbandits.regret.elimination import Elimination, run_by_phase
+from linbandits.regret.elimination import Elimination
+from linbandits.regret.loop import run_by_phase
+from linbandits.runner.jobs import Rows
+from linbandits.seeds import Seeds
 
 
 def ladders(seeds: Seeds, dimensions: list[int]) -> list[Matrix]:

@@ -1,5 +1,5 @@
-from linbandits.experiments.common.estimates import Tables, mean_interval, quoted
-from linbandits.experiments.common.verdicts import OURS, THEORY, Finding, claim, growth
+from linbandits.reporting.estimates import Tables, mean_interval, quoted
+from linbandits.reporting.verdicts import OURS, THEORY, Finding, claim, growth
 
 FIGURE = "planning_samples.png"
 

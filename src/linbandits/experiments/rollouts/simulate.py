@@ -1,11 +1,12 @@
-from linbandits.experiments.common.jobs import Rows
-from linbandits.experiments.common.seeds import Seeds
 from linbandits.instances import mdps
 from linbandits.planning import exact
 from linbandits.planning.budget import Budget, loss_bound, theorem_budget
-from linbandits.planning.iteration import core_estimator, iterate_policies
+from linbandits.planning.loop import core_estimator, iterate_policies
+from linbandits.planning.policy_iteration import PolicyIteration
 from linbandits.planning.simulator import SimulatorRollouts, ToyText
 from linbandits.planning.tabular import CountRollouts
+from linbandits.runner.jobs import Rows
+from linbandits.seeds import Seeds
 
 _DIMENSION, _EPSILON, _ITERATIONS = 8, 5e-4, 5
 
@@ -22,12 +23,18 @@ def budgets(_: None, seeds: Seeds, states: list[int], rollouts: list[int], gamma
             )
             for budget in (Budget(_ITERATIONS, number, length) for number in rollouts):
                 *_earlier, last = iterate_policies(
-                    estimator, CountRollouts(task.model), task.start, budget, gamma, rng
+                    PolicyIteration(),
+                    estimator,
+                    CountRollouts(task.model),
+                    task.start,
+                    budget,
+                    gamma,
+                    rng,
                 )
                 yield {
                     "states": size, "run": run, "rollouts": budget.rollouts, "bound": bound,
                     "samples": budget.samples(len(estimator.core)),
-                    "loss": exact.loss(task.model, last.greedy, gamma, optimal) / _EPSILON,
+                    "loss": exact.loss(task.model, last.improved, gamma, optimal) / _EPSILON,
                 }  # fmt: skip
 
 
@@ -40,9 +47,11 @@ def lake(_: None, seeds: Seeds, rollouts: list[int], gamma: float) -> Rows:
         budget = Budget(_ITERATIONS, number, round(4 / (1 - gamma)))
         for run, rng in seeds.each("lake", number):
             simulator = SimulatorRollouts(ToyText(gymnasium.make("FrozenLake-v1")))
-            *_earlier, last = iterate_policies(estimator, simulator, task.start, budget, gamma, rng)
+            *_earlier, last = iterate_policies(
+                PolicyIteration(), estimator, simulator, task.start, budget, gamma, rng
+            )
             yield {
                 "rollouts": number, "run": run, "samples": simulator.samples,
-                "loss": exact.loss(task.model, last.greedy, gamma, optimal),
+                "loss": exact.loss(task.model, last.improved, gamma, optimal),
                 "first_loss": exact.loss(task.model, task.start, gamma, optimal),
             }  # fmt: skip

@@ -1,4 +1,4 @@
-from linbandits.experiments.common.estimates import Tables, curves, formula, stack
+from linbandits.reporting.estimates import Tables, curves, formula, stack
 
 
 def summarise(runs: Tables) -> Tables:

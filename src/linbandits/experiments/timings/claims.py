@@ -1,7 +1,7 @@
 import numpy as np
 
-from linbandits.experiments.common.estimates import Tables
-from linbandits.experiments.common.verdicts import THEORY, Finding, claim, untestable
+from linbandits.reporting.estimates import Tables
+from linbandits.reporting.verdicts import THEORY, Finding, claim, untestable
 
 
 @claim(

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
-from linbandits.experiments.common.jobs import Job, Outputs
-from linbandits.experiments.common.schema import Count, Runs, Section, Shared, Some
+from linbandits.runner.jobs import Job, Outputs
+from linbandits.runner.schema import Count, Runs, Section, Shared, Some
 
 
 class Settings(Section):

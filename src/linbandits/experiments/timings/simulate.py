@@ -7,15 +7,17 @@ from typing import Any
 import numpy as np
 
 from linbandits.design.kiefer_wolfowitz import core_set
-from linbandits.experiments.common.jobs import Rows
-from linbandits.experiments.common.seeds import Seeds
 from linbandits.instances import mdps
 from linbandits.instances.bandit import GaussianRewards
 from linbandits.instances.features import sphere
 from linbandits.planning.budget import Budget
-from linbandits.planning.iteration import core_estimator, iterate_policies
+from linbandits.planning.loop import core_estimator, iterate_policies
+from linbandits.planning.policy_iteration import PolicyIteration
 from linbandits.planning.tabular import PlainRollouts
-from linbandits.regret.elimination import Elimination, run_by_phase
+from linbandits.regret.elimination import Elimination
+from linbandits.regret.loop import run_by_phase
+from linbandits.runner.jobs import Rows
+from linbandits.seeds import Seeds
 
 
 def _phases(count: int, horizon: int, rng: np.random.Generator) -> int:
@@ -28,7 +30,15 @@ def _phases(count: int, horizon: int, rng: np.random.Generator) -> int:
 def _plan(task: mdps.Task, rollouts: int, rng: np.random.Generator) -> None:
     estimator, budget = core_estimator(task.features), Budget(2, rollouts, 20)
     list(
-        iterate_policies(estimator, PlainRollouts(task.model), task.start, budget, task.gamma, rng)
+        iterate_policies(
+            PolicyIteration(),
+            estimator,
+            PlainRollouts(task.model),
+            task.start,
+            budget,
+            task.gamma,
+            rng,
+        )
     )
 
 

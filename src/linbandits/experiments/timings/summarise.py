@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 
-from linbandits.experiments.common.estimates import Tables, mean_interval, slope
+from linbandits.reporting.estimates import Tables, mean_interval, slope
 
 
 def summarise(runs: Tables) -> Tables:

@@ -1,33 +1,46 @@
-"""Is any arm's mean below a level? The answer is 1 for yes and 0 for no."""
+"""Is any item's mean below a level? The answer is the lowest item if so, and no item if not."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from linbandits.checks import Declined, Matrix, Vector
+from linbandits.checks import Declined, Indices, Matrix, Vector
 from linbandits.compiled.jit import kernel, method
-from linbandits.compiled.matrices import Whitener, combine, fill, whiten_under, whitener, zeros
-from linbandits.identification.fit import Fit
+from linbandits.compiled.matrices import ORIGIN, combine
+from linbandits.compiled.vectors import copy, minimised
+from linbandits.compiled.whitening import whiten
+from linbandits.design.result import Design
 from linbandits.identification.problem import Problem
-from linbandits.identification.questions.which_above import nearest_crossing
+from linbandits.identification.protocols import Answer, Estimator, Question
+from linbandits.identification.questions.alternatives import (
+    Search,
+    closest_contrast,
+    contrast_design,
+    search_for,
+)
 
 _SWEEPS = 5000
 
 
 @kernel
 def _lift_all(
-    arms: Matrix, fit: Fit, level: float, multipliers: Vector, direction: Vector, shift: Vector
+    arms: Matrix,
+    fit: Estimator,
+    level: float,
+    multipliers: Vector,
+    direction: Vector,
+    shift: Vector,
 ) -> float:
     """The closest parameter with no mean below the level, by Hildreth's dual coordinate ascent.
 
     The distance returned is the dual value, which is never too large, even at the cap.
     """
-    fill(multipliers, 0.0)
-    fill(direction, 0.0)
+    copy(multipliers, 0.0)
+    copy(direction, 0.0)
     value = 0.0
     for _ in range(_SWEEPS):
         before = value
-        for k in range(len(fit.arms.rows)):
+        for k in range(len(multipliers)):
             shortfall, variance = level - fit.means[k], 1e-100
             for i in range(len(arms)):
                 shortfall += direction[i] * arms[i, k]
@@ -43,44 +56,65 @@ def _lift_all(
     return value
 
 
+@minimised(tie=1e-13)
+def _lowest_item(estimate: float) -> float:
+    return estimate
+
+
 class AnyBelow(NamedTuple):
     answers: int
     level: float
-    room: Whitener
-    multipliers: Vector
+    members: Indices
+    scores: Vector
     direction: Vector
+    search: Search
 
     @method
-    def answer(self, fit: Fit) -> int:
-        for k in range(len(fit.arms.rows)):
-            if fit.means[k] < self.level:
-                return 1
-        return 0
+    def answer(self, fit: Estimator) -> Answer:
+        self.members[0] = lowest = _lowest_item(self.scores, fit.estimates)
+        found = int(fit.estimates[lowest] < self.level)
+        return Answer(found, lowest, found, self.members)
 
     @method
-    def closest(self, answer: int, fit: Fit, weights: Vector, mass: float, shift: Vector) -> float:
-        whiten_under(fit.arms, weights, mass, self.room)
-        arms = self.room.vectors
-        if answer:
-            return _lift_all(arms, fit, self.level, self.multipliers, self.direction, shift)
-        return nearest_crossing(arms, fit, self.level, self.direction, shift)
+    def groups(self, answer: Answer) -> int:
+        return 1
 
-    def say(self, answer: int, problem: Problem) -> bool:
-        return bool(answer)
+    @method
+    def contrasts(self, answer: Answer, group: int, slacks: Vector) -> tuple[int, float]:
+        """For "no", every item is above the level. For "yes", it is enough that one is below."""
+        if not answer.size:
+            copy(slacks, -self.level)
+            return ORIGIN, -1.0
+        copy(slacks, np.inf)
+        slacks[answer.leader] = self.level
+        return ORIGIN, 1.0
 
-    def is_right(self, answer: int, means: Vector) -> bool:
-        return bool(answer) == bool(np.any(means < self.level))
+    @method
+    def closest(
+        self, answer: Answer, fit: Estimator, weights: Vector, mass: float, shift: Vector
+    ) -> float:
+        if not answer.size:
+            return closest_contrast(self, self.search, answer, fit, weights, mass, shift)
+        whiten(fit.points, weights, mass, self.search.whitened)
+        columns = self.search.whitened.columns
+        return _lift_all(columns, fit, self.level, self.scores, self.direction, shift)
 
-    def complexity(self, problem: Problem, means: Vector, accuracy: float) -> Any:
-        from linbandits.design.oracle import any_shortfall_design, margins_design
+    def say(self, answer: Answer, problem: Problem) -> bool:
+        return bool(answer.size)
+
+    def is_right(self, answer: Answer, means: Vector) -> bool:
+        return bool(answer.size) == bool(np.any(means < self.level))
+
+    def complexity(self, problem: Problem, means: Vector, accuracy: float) -> Design:
+        from linbandits.design.oracle import any_shortfall_design
 
         if np.any(means < self.level):
             return any_shortfall_design(problem.arms, self.level - means)
-        return margins_design(problem.arms, problem.arms, means - self.level, accuracy)
+        return contrast_design(self, problem, means, accuracy)
 
 
-def start(problem: Problem) -> AnyBelow:
-    if problem.tolerance:
-        raise Declined("any-below takes no tolerance")
-    room = whitener(problem.layout)
-    return AnyBelow(2, problem.level, room, zeros(problem.count), zeros(problem.rank))
+def start(problem: Problem) -> Question:
+    if problem.tolerance or problem.items is not problem.merged:
+        raise Declined("any-below takes no tolerance, and no items")
+    members, scores = np.zeros(1, dtype=np.int64), np.zeros(problem.count)
+    return AnyBelow(2, problem.level, members, scores, np.zeros(problem.rank), search_for(problem))

@@ -1,89 +1,93 @@
-"""Which arm has the highest mean, up to a tolerance?"""
+"""Which item has the highest mean, up to a tolerance?"""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from linbandits.checks import Vector
-from linbandits.compiled.jit import inlined, method
-from linbandits.compiled.lanes import WIDTH, larger, load, lowest, smaller, splat, store, where_less
-from linbandits.compiled.matrices import (
-    Whitener,
-    combine,
-    first_within,
-    whiten_under,
-    whitener,
-    zeros,
-)
-from linbandits.identification.fit import Fit
+from linbandits.checks import Declined, Indices, Vector
+from linbandits.compiled.jit import method
+from linbandits.compiled.vectors import entrywise, minimised, vectors
+from linbandits.design.result import Design
 from linbandits.identification.problem import Problem
+from linbandits.identification.protocols import Answer, Estimator, Question
+from linbandits.identification.questions.alternatives import (
+    Search,
+    closest_contrast,
+    contrast_design,
+    search_for,
+)
+from linbandits.identification.questions.bounded import bounded
 
 
-@inlined
-def leader(fit: Fit, scores: Vector) -> int:
-    """The first arm with the highest estimate."""
-    least = splat(np.inf)
-    for at in range(0, len(scores), WIDTH):
-        score = load(fit.arms.padding, at) - load(fit.estimates, at)
-        store(scores, at, score)
-        least = smaller(score, least)
-    return first_within(scores, lowest(least), 1e-13)
+@minimised(tie=1e-13)
+def highest_item(estimate: float, barred: float) -> float:
+    return barred - estimate
+
+
+@entrywise
+def slack_for_items(slack: float, barred: float) -> float:
+    return slack + barred
 
 
 class BestArm(NamedTuple):
     answers: int
     tolerance: float
-    room: Whitener
+    barred: Vector
+    members: Indices
     scores: Vector
-    variances: Vector
-    direction: Vector
+    search: Search
 
     @method
-    def answer(self, fit: Fit) -> int:
-        return leader(fit, self.scores)
+    def answer(self, fit: Estimator) -> Answer:
+        self.members[0] = leader = highest_item(self.scores, fit.estimates, self.barred)
+        return Answer(leader, leader, 1, self.members)
 
     @method
-    def closest(self, answer: int, fit: Fit, weights: Vector, mass: float, shift: Vector) -> float:
-        """Project θ̂ onto the nearest half-space in which a rival wins."""
-        whiten_under(fit.arms, weights, mass, self.room)
-        arms = self.room.vectors
-        lead, least = fit.means[answer] + self.tolerance, splat(np.inf)
-        for at in range(0, len(shift), WIDTH):
-            variance = splat(0.0)
-            for i in range(len(arms)):
-                difference = arms[i, answer] - load(arms[i], at)
-                variance += difference * difference
-            margin = larger(lead - load(fit.means, at), 0.0)
-            score = where_less(0.0, variance, margin * margin / variance, np.inf)
-            score += load(fit.arms.padding, at)
-            store(self.variances, at, variance)
-            store(self.scores, at, score)
-            least = smaller(score, least)
-        rival = first_within(self.scores, lowest(least), 1e-12)
-        step = max(lead - fit.means[rival], 0.0) / max(self.variances[rival], 1e-300)
-        for i in range(len(arms)):
-            self.direction[i] = step * (arms[i, answer] - arms[i, rival])
-        combine(arms, self.direction, shift)
-        return self.scores[rival] / 2
+    def groups(self, answer: Answer) -> int:
+        return 1
 
-    def say(self, answer: int, problem: Problem) -> int:
-        return int(problem.originals[answer])
+    @method
+    def contrasts(self, answer: Answer, group: int, slacks: Vector) -> tuple[int, float]:
+        """No other item beats the leader by the tolerance."""
+        slack_for_items(slacks, self.tolerance, self.barred)
+        slacks[answer.leader] = np.inf
+        return answer.leader, 1.0
 
-    def is_right(self, answer: int, means: Vector) -> bool:
-        return bool(means[answer] >= means.max() - self.tolerance - 1e-12 * np.abs(means).max())
+    @method
+    def closest(
+        self, answer: Answer, fit: Estimator, weights: Vector, mass: float, shift: Vector
+    ) -> float:
+        return closest_contrast(self, self.search, answer, fit, weights, mass, shift)
 
-    def complexity(self, problem: Problem, means: Vector, accuracy: float) -> Any:
-        from linbandits.design.oracle import best_arm_design
+    def say(self, answer: Answer, problem: Problem) -> int:
+        return int((problem.items == answer.leader).argmax())
 
-        return best_arm_design(problem.arms, means, problem.epsilon, self.tolerance, accuracy)
+    def is_right(self, answer: Answer, means: Vector) -> bool:
+        best = (means - self.barred).max()
+        return bool(means[answer.leader] >= best - self.tolerance - 1e-12 * np.abs(means).max())
+
+    def complexity(self, problem: Problem, means: Vector, accuracy: float) -> Design:
+        from linbandits.design.misspecified import misspecified_design
+
+        if problem.items is problem.merged:
+            epsilon = problem.epsilon
+            return misspecified_design(problem.arms, means, epsilon, self.tolerance, accuracy)
+        return contrast_design(self, problem, means, accuracy)
 
 
-def start(problem: Problem) -> Any:
-    scores, variances = zeros(2, problem.count)
-    room, direction = whitener(problem.layout), zeros(problem.rank)
-    question = BestArm(problem.count, problem.tolerance, room, scores, variances, direction)
-    if problem.options.preset == "stated":
-        from linbandits.identification.questions.bounded import bound
-
-        return bound(question, problem)
-    return question
+def start(problem: Problem) -> Question:
+    size, members = len(problem.points), np.zeros(1, dtype=np.int64)
+    answers = size if np.count_nonzero(problem.barred == 0) > 1 else 1
+    question = BestArm(
+        answers,
+        problem.tolerance,
+        problem.barred,
+        members,
+        vectors(1, size)[0],
+        search_for(problem),
+    )
+    if not problem.preset.bounded:
+        return question
+    if problem.tolerance or problem.items is not problem.merged:
+        raise Declined("the stated preset takes no tolerance, and no items")
+    return bounded(question, problem)

@@ -5,73 +5,76 @@ and have mean 0. For each γ the projection has a closed form, and |λ| falls as
 """
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from linbandits.checks import Declined, Vector
+from linbandits.checks import Vector
 from linbandits.compiled.jit import kernel, method
-from linbandits.compiled.matrices import (
-    Layout,
-    Whitener,
-    combine,
-    dot,
-    layout,
-    whiten_under,
-    whitener,
-    zeros,
-)
-from linbandits.identification.fit import Fit
+from linbandits.compiled.matrices import Layout, combine, layout
+from linbandits.compiled.vectors import dot
+from linbandits.compiled.whitening import Whitened, room_for, whiten
+from linbandits.design.result import Design
 from linbandits.identification.problem import Problem
-from linbandits.identification.questions.best_arm import BestArm
+from linbandits.identification.protocols import Answer, Estimator, Question, Said
 
 _SEARCH_STEPS = 60
 
 
-class BoundedBestArm(NamedTuple):
+class Bounded(NamedTuple):
     answers: int
-    unbounded: BestArm
+    unbounded: Question
     bound: float
     extended: Layout
-    room: Whitener
+    room: Whitened
     weights: Vector
     pull: Vector  # each arm's weight times its estimated mean
     values: Vector  # λ at each extended arm
     parameter: Vector
 
     @method
-    def answer(self, fit: Fit) -> int:
+    def answer(self, fit: Estimator) -> Answer:
         return self.unbounded.answer(fit)
 
     @method
-    def closest(self, answer: int, fit: Fit, weights: Vector, mass: float, shift: Vector) -> float:
-        return _closest(self, answer, fit, weights, mass, shift)
+    def groups(self, answer: Answer) -> int:
+        return self.unbounded.groups(answer)
 
-    def say(self, answer: int, problem: Problem) -> int:
+    @method
+    def contrasts(self, answer: Answer, group: int, slacks: Vector) -> tuple[int, float]:
+        return self.unbounded.contrasts(answer, group, slacks)
+
+    @method
+    def closest(
+        self, answer: Answer, fit: Estimator, weights: Vector, mass: float, shift: Vector
+    ) -> float:
+        return _closest(self, answer.leader, fit, weights, mass, shift)
+
+    def say(self, answer: Answer, problem: Problem) -> Said:
         return self.unbounded.say(answer, problem)
 
-    def is_right(self, answer: int, means: Vector) -> bool:
+    def is_right(self, answer: Answer, means: Vector) -> bool:
         return self.unbounded.is_right(answer, means)
 
-    def complexity(self, problem: Problem, means: Vector, accuracy: float) -> Any:
+    def complexity(self, problem: Problem, means: Vector, accuracy: float) -> Design:
         return self.unbounded.complexity(problem, means, accuracy)
 
 
 @kernel
-def _excess(question: BoundedBestArm, answer: int, rival: int, multiplier: float) -> float:
+def _excess(question: Bounded, leader: int, rival: int, multiplier: float) -> float:
     """M/|λ| - 1 for the alternative at this multiplier: rising, and nearly linear, in it."""
     count, size = question.answers, len(question.extended.rows)
     for extra in range(count, size):
         question.weights[extra] = multiplier
-    whiten_under(question.extended, question.weights, 0.0, question.room)
-    arms = question.room.vectors
+    whiten(question.extended, question.weights, 0.0, question.room)
+    arms = question.room.columns
     margin = variance = 0.0
     for i in range(len(arms)):
-        question.parameter[i] = dot(arms[i], question.pull)
-        margin += question.parameter[i] * (arms[i, answer] - arms[i, rival])
-        variance += (arms[i, answer] - arms[i, rival]) ** 2
+        question.parameter[i] = dot(question.pull, arms[i])
+        margin += question.parameter[i] * (arms[i, leader] - arms[i, rival])
+        variance += (arms[i, leader] - arms[i, rival]) ** 2
     for i in range(len(arms)):
-        question.parameter[i] -= max(margin, 0.0) / variance * (arms[i, answer] - arms[i, rival])
+        question.parameter[i] -= max(margin, 0.0) / variance * (arms[i, leader] - arms[i, rival])
     combine(arms, question.parameter, question.values)
     length = 1e-300
     for extra in range(count, size):
@@ -81,18 +84,18 @@ def _excess(question: BoundedBestArm, answer: int, rival: int, multiplier: float
 
 @kernel
 def _closest(
-    question: BoundedBestArm, answer: int, fit: Fit, weights: Vector, mass: float, shift: Vector
+    question: Bounded, leader: int, fit: Estimator, weights: Vector, mass: float, shift: Vector
 ) -> float:
     count, least = question.answers, np.inf
     for k in range(count):
         question.weights[k], question.pull[k] = weights[k], weights[k] * fit.means[k]
     for rival in range(count):
-        if rival == answer:
+        if rival == leader:
             continue
         low, high = 1e-12 * mass + 1e-100, 1e-6 * mass + 1e-99
-        before = _excess(question, answer, rival, low)
+        before = _excess(question, leader, rival, low)
         for _ in range(_SEARCH_STEPS if before < 0 else 0):  # Secant steps, if the bound binds.
-            after = _excess(question, answer, rival, high)
+            after = _excess(question, leader, rival, high)
             if abs(after) < 1e-10 or (after - before) * (high - low) <= 0:
                 break
             step = after * (high - low) / (after - before)
@@ -107,12 +110,10 @@ def _closest(
     return least
 
 
-def bound(question: BestArm, problem: Problem) -> BoundedBestArm:
-    if problem.tolerance:
-        raise Declined("the stated preset takes no tolerance")
+def bounded(best_arm: Question, problem: Problem) -> Question:
     extended = layout(np.vstack([problem.arms, problem.coordinates]))
-    weights, pull, values = zeros(3, len(extended.rows))
-    return BoundedBestArm(
-        problem.count, question, problem.norm_bound, extended, whitener(extended), weights, pull,
-        values, zeros(problem.rank),
+    weights, pull, values = np.zeros((3, len(extended.rows)))
+    return Bounded(
+        problem.count, best_arm, problem.norm_bound, extended, room_for(*extended.rows.shape),
+        weights, pull, values, np.zeros(problem.rank),
     )  # fmt: skip

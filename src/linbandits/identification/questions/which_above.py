@@ -1,75 +1,73 @@
-"""Which arms have a mean above a level? The answer's bit k says whether arm k does."""
+"""Which items have a mean above a level?"""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from linbandits.checks import Declined, Matrix, Vector
-from linbandits.compiled.jit import inlined, method
-from linbandits.compiled.matrices import Whitener, combine, whiten_under, whitener, zeros
-from linbandits.identification.fit import Fit
+from linbandits.checks import Indices, Vector
+from linbandits.compiled.jit import method
+from linbandits.compiled.matrices import ORIGIN
+from linbandits.compiled.vectors import copy
+from linbandits.design.result import Design
 from linbandits.identification.problem import Problem
-
-MOST_ARMS = 62
-
-
-@inlined
-def nearest_crossing(
-    arms: Matrix, fit: Fit, level: float, direction: Vector, shift: Vector
-) -> float:
-    """The closest parameter at which some arm's mean is the level, given whitened arms."""
-    least, nearest, step = np.inf, 0, 0.0
-    for k in range(len(fit.arms.rows)):
-        variance = 1e-300
-        for i in range(len(arms)):
-            variance += arms[i, k] ** 2
-        margin = fit.means[k] - level
-        # A zero arm's mean is known, so it crosses nothing.
-        if variance > 1e-200 and margin**2 / variance < least:
-            least, nearest, step = margin**2 / variance, k, margin / variance
-    for i in range(len(arms)):
-        direction[i] = step * arms[i, nearest]
-    combine(arms, direction, shift)
-    return least / 2
+from linbandits.identification.protocols import Answer, Estimator, Question
+from linbandits.identification.questions.alternatives import (
+    Search,
+    closest_contrast,
+    contrast_design,
+    margins,
+    search_for,
+)
+from linbandits.identification.questions.best_arm import slack_for_items
+from linbandits.identification.questions.sets import items_above, rows_of, subsets
 
 
 class WhichAbove(NamedTuple):
     answers: int
     level: float
-    room: Whitener
-    direction: Vector
+    tolerance: float
+    barred: Vector
+    members: Indices
+    search: Search
 
     @method
-    def answer(self, fit: Fit) -> int:
-        bits = 0
-        for k in range(len(fit.arms.rows)):
-            if fit.means[k] > self.level:
-                bits += 1 << k
-        return bits
+    def answer(self, fit: Estimator) -> Answer:
+        return items_above(fit.estimates, self.level, self.barred, self.members)
 
     @method
-    def closest(self, answer: int, fit: Fit, weights: Vector, mass: float, shift: Vector) -> float:
-        whiten_under(fit.arms, weights, mass, self.room)
-        arms = self.room.vectors
-        return nearest_crossing(arms, fit, self.level, self.direction, shift)
+    def groups(self, answer: Answer) -> int:
+        return 2
 
-    def say(self, answer: int, problem: Problem) -> tuple[int, ...]:
-        return tuple(arm for arm, k in enumerate(problem.merged.tolist()) if answer >> k & 1)
+    @method
+    def contrasts(self, answer: Answer, group: int, slacks: Vector) -> tuple[int, float]:
+        """The members are above the level, and the others below it, up to the tolerance."""
+        if group:
+            slack_for_items(slacks, self.tolerance + self.level, self.barred)
+        else:
+            copy(slacks, np.inf)
+        for member in answer.members[: answer.size]:
+            slacks[member] = np.inf if group else self.tolerance - self.level
+        return ORIGIN, 1.0 if group else -1.0
 
-    def is_right(self, answer: int, means: Vector) -> bool:
-        return answer == sum(1 << int(k) for k in np.flatnonzero(means > self.level))
+    @method
+    def closest(
+        self, answer: Answer, fit: Estimator, weights: Vector, mass: float, shift: Vector
+    ) -> float:
+        return closest_contrast(self, self.search, answer, fit, weights, mass, shift)
 
-    def complexity(self, problem: Problem, means: Vector, accuracy: float) -> Any:
-        from linbandits.design.oracle import margins_design
+    def say(self, answer: Answer, problem: Problem) -> tuple[int, ...]:
+        return rows_of(answer, problem)
 
-        return margins_design(problem.arms, problem.arms, np.abs(means - self.level), accuracy)
+    def is_right(self, answer: Answer, means: Vector) -> bool:
+        return all((size >= 0).all() for *_, size in margins(self, answer, means))
+
+    def complexity(self, problem: Problem, means: Vector, accuracy: float) -> Design:
+        return contrast_design(self, problem, means, accuracy)
 
 
-def start(problem: Problem) -> WhichAbove:
-    if problem.tolerance:
-        raise Declined("which-above takes no tolerance")
-    if problem.count > MOST_ARMS:
-        raise Declined(f"which-above takes at most {MOST_ARMS} arms, not {problem.count}")
+def start(problem: Problem) -> Question:
+    members = np.zeros(len(problem.points), dtype=np.int64)
     return WhichAbove(
-        2**problem.count, problem.level, whitener(problem.layout), zeros(problem.rank)
-    )
+        subsets(problem), problem.level, problem.tolerance, problem.barred, members,
+        search_for(problem),
+    )  # fmt: skip

@@ -1,1 +1,1 @@
-"""Sampling rules. Each has a `start(problem, rng)` function and a line in `registry.py`."""
+"""Sampling rules. Each is a `SamplingRule`, with a `start` and a line in the registry."""

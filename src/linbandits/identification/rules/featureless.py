@@ -1,63 +1,90 @@
 """A rule that ignores the features: compare the leader with its most threatening rival."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from linbandits.checks import Vector
 from linbandits.compiled.jit import inlined, method
-from linbandits.compiled.lanes import WIDTH, larger, load, root, splat, store, total, where_less
-from linbandits.compiled.matrices import TIE, first_lowest, zeros
-from linbandits.identification.fit import Fit
+from linbandits.compiled.matrices import ORIGIN
+from linbandits.compiled.vectors import (
+    entrywise,
+    first_lowest,
+    larger,
+    minimised,
+    root,
+    square,
+    summed,
+    where,
+)
 from linbandits.identification.problem import Problem
+from linbandits.identification.protocols import (
+    Answer,
+    Estimator,
+    Question,
+    SamplingRule,
+)
 from linbandits.identification.rules.lingape import STRICTER
 from linbandits.identification.thresholds import direct_level
 
 
-@inlined
-def direct_margins(fit: Fit, leader: int, beta: float, out: Vector) -> None:
-    """Roughly the direct lower bound on the leader's lead over each arm."""
-    pulled = max(fit.counts[leader], 1e-100)
-    for at in range(0, len(out), WIDTH):
-        share = 1 / larger(load(fit.counts, at), 1e-100)
-        gap = fit.sums[leader] / pulled - load(fit.sums, at) * share
-        store(out, at, gap - root(2 * beta * (1 / pulled + share)) + load(fit.arms.padding, at))
-    out[leader] = np.inf
+@entrywise
+def _margin(
+    average: float, variance: float, sign: float, beta: float, total: float, precision: float,
+    slack: float,
+) -> float:  # fmt: skip
+    own = 1 / larger(precision, 1e-100)
+    return sign * (average - total * own) - root(2 * beta * (variance + own)) + slack
 
 
 @inlined
-def leader_or_rival(fit: Fit, leader: int, rival: int, margins: Vector, tolerance: float) -> int:
-    """Keep the leader's count at the root of its open rivals' squares, as optimal weights do."""
-    squares = splat(0.0)
-    for at in range(0, len(margins), WIDTH):
-        counts = load(fit.counts, at)
-        squares += where_less(load(margins, at), -tolerance, counts * counts, 0.0)
-    needed = max(total(squares), fit.counts[rival] ** 2)
-    return leader if fit.counts[leader] ** 2 < needed and fit.counts[rival] > 0 else rival
+def direct_margins(
+    fit: Estimator, anchor: int, sign: float, slacks: Vector, beta: float, out: Vector
+) -> None:
+    """Roughly the lower bound on each contrast of a group, from the points' own averages."""
+    variance = 0.0 if anchor == ORIGIN else 1 / max(fit.precision[anchor], 1e-100)
+    _margin(out, fit.sums[anchor] * variance, variance, sign, beta, fit.sums, fit.precision, slacks)
+
+
+@summed
+def _open_squares(margin: float, precision: float) -> float:
+    return where(margin < 0, square(precision), 0.0)
+
+
+@inlined
+def anchor_or_rival(fit: Estimator, anchor: int, rival: int, margins: Vector) -> int:
+    """Keep the anchor's count at the root of its open rivals' squares, as optimal weights do."""
+    if anchor == ORIGIN or fit.precision[rival] == 0:
+        return rival
+    needed = max(_open_squares(margins, fit.precision), fit.precision[rival] ** 2)
+    return anchor if fit.precision[anchor] ** 2 < needed else rival
+
+
+@minimised(tie=1e-13)
+def _unpulled_or_highest(total: float, precision: float) -> float:
+    return where(precision < 1e-300, -1e300, 0 - total / precision)
 
 
 class Featureless(NamedTuple):
     beta: float
-    tolerance: float
+    slacks: Vector
     scores: Vector
 
     @method
-    def choose(self, question: Any, answer: int, fit: Fit) -> int:
-        for at in range(0, len(self.scores), WIDTH):
-            counts = load(fit.counts, at)
-            score = where_less(0.0, counts, 0.0 - load(fit.sums, at) / counts, -1e300)
-            store(self.scores, at, score + load(fit.arms.padding, at))
-        leader = first_lowest(self.scores, 1e-13)
-        if fit.counts[leader] == 0:
+    def choose(self, question: Question, answer: Answer, fit: Estimator) -> int:
+        leader = _unpulled_or_highest(self.scores, fit.sums, fit.precision)
+        if fit.precision[leader] == 0:
             return leader
         beta = self.beta
         while True:
-            direct_margins(fit, leader, beta, self.scores)
-            rival = first_lowest(self.scores, TIE)
-            if self.scores[rival] < -self.tolerance or beta > 1e30:
-                return leader_or_rival(fit, leader, rival, self.scores, self.tolerance)
+            direct_margins(fit, leader, 1.0, self.slacks, beta, self.scores)
+            self.scores[leader] = np.inf
+            rival = first_lowest(self.scores)
+            if self.scores[rival] < 0 or beta > 1e30:
+                return anchor_or_rival(fit, leader, rival, self.scores)
             beta *= STRICTER
 
 
-def start(problem: Problem, question: Any, rng: np.random.Generator) -> Featureless:
-    return Featureless(direct_level(problem), problem.tolerance, zeros(problem.count))
+def start(problem: Problem, question: Question, rng: np.random.Generator) -> SamplingRule:
+    slacks = np.full(problem.count, problem.tolerance)
+    return Featureless(direct_level(problem), slacks, np.zeros(problem.count))

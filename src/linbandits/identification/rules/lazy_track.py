@@ -1,15 +1,19 @@
 """Lazy Track-and-Stop's sampling rule (Jedra and Proutiere, 2020)."""
 
 import math
-from typing import Any
 
 import numpy as np
 
-from linbandits.arms import spanning_set
 from linbandits.design.saddle import saddle_frank_wolfe
-from linbandits.identification.fit import Fit
 from linbandits.identification.problem import Problem
+from linbandits.identification.protocols import (
+    Answer,
+    Estimator,
+    PhasedRule,
+    Question,
+)
 from linbandits.identification.rules.tracking import follow
+from linbandits.span import spanning_set
 
 _DESIGN_STEPS = 500
 
@@ -29,26 +33,26 @@ class LazyTrack:
         self.renewal, self.forced = 0.0, 0
         self.schedule = follow(self.weights, until=0)
 
-    def replan(self, leader: int, fit: Fit) -> None:
-        arms, count, time = self.problem.arms, self.problem.count, fit.clock[0]
+    def replan(self, answer: Answer, fit: Estimator) -> None:
+        arms, count, time = self.problem.arms, self.problem.count, fit.pulls()
         if time >= self.renewal:
-            gaps = fit.means[leader] - fit.means[:count] + self.problem.tolerance
+            leader = answer.leader
+            gaps = fit.means[leader] - fit.means + self.problem.tolerance
             targets = (arms[leader] - arms) / np.maximum(gaps, 1e-9)[:, None]
             targets *= math.sqrt(self.problem.rank / (targets**2).sum(axis=1).max())
             weights = saddle_frank_wolfe(arms, targets, _DESIGN_STEPS)
             self.offset += time * (self.weights - weights) if self.renewal else -time * weights
             self.weights, self.renewal = weights, 2 * max(time, 1)
         # The least eigenvalue never falls, so it needs no second look until c√t has caught up.
-        least = 1 / np.linalg.eigvalsh(fit.inverse[:, : self.problem.rank])[-1]
+        least = 1 / np.linalg.eigvalsh(fit.inverse)[-1]
         enough_until = math.floor((least / self.floor) ** 2) + 1
         allowed = self.offset + (time + 1) * self.weights > 0
         if enough_until <= time:
             allowed = np.arange(count) == self.spanning[self.forced % len(self.spanning)]
             self.forced += 1
-        self.schedule.weights[:count] = self.weights
-        self.schedule.offset[:count] = np.where(allowed, self.offset, -np.inf)
-        self.schedule.until[0] = max(time + 1, min(enough_until, self.renewal))
+        until = max(time + 1, min(enough_until, self.renewal))
+        self.schedule.renew(self.weights, np.where(allowed, self.offset, -np.inf), until)
 
 
-def start(problem: Problem, question: Any, rng: np.random.Generator) -> LazyTrack:
+def start(problem: Problem, question: Question, rng: np.random.Generator) -> PhasedRule:
     return LazyTrack(problem)

@@ -1,58 +1,71 @@
 """LinGame (Algorithm 1 of Degenne et al., 2020), and DKM, its forerunner without features."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from linbandits.checks import Declined, Vector
 from linbandits.compiled.jit import method
-from linbandits.compiled.lanes import WIDTH, larger, load, store
-from linbandits.compiled.matrices import zeros
+from linbandits.compiled.vectors import entrywise, larger, vectors
 from linbandits.identification import adahedge
 from linbandits.identification.adahedge import AdaHedge, feed, play
-from linbandits.identification.fit import Fit, pulls
-from linbandits.identification.game import Optimism, optimism_of, optimistic_gains, track
+from linbandits.identification.game import Optimism, Tracker, optimism_of, optimistic_gains, track
 from linbandits.identification.problem import Problem
+from linbandits.identification.protocols import (
+    Answer,
+    Estimator,
+    Question,
+    SamplingRule,
+)
 
 MOST_PAIRS = 25_000_000
+
+
+@entrywise
+def _own_variance(precision: float) -> float:
+    return 1 / larger(precision, 1e-9)
 
 
 class LinGame(NamedTuple):
     learners: AdaHedge  # one for each answer
     optimism: Optimism
-    count_bonus: bool  # DKM's 1/N in place of the leverage
-    targets: Vector
+    tracker: Tracker
+    dkm: bool  # an arm's bonus comes from its own pulls alone
     weights: Vector
     shift: Vector
+    variances: Vector
     gains: Vector
 
     @method
-    def choose(self, question: Any, answer: int, fit: Fit) -> int:
-        mass = play(self.learners, answer, self.weights)
+    def choose(self, question: Question, answer: Answer, fit: Estimator) -> int:
+        # The agent plays weights, by the learner of the present best guess.
+        mass = play(self.learners, answer.number, self.weights)
+        # Nature replies with the closest alternative λ.
         question.closest(answer, fit, self.weights, mass, self.shift)
-        variances = fit.leverage
-        if self.count_bonus:
-            variances = self.gains
-            for at in range(0, len(variances), WIDTH):
-                store(variances, at, 1 / larger(load(fit.counts, at), 1e-9))
-        optimistic_gains(self.optimism, pulls(fit), self.shift, variances, self.gains)
-        feed(self.learners, answer, self.weights, self.gains)
-        return track(self.targets, self.weights, mass, fit.counts, self.shift)
+        # The learner is fed optimistic gains against λ.
+        if self.dkm:
+            _own_variance(self.variances, fit.precision)
+        variances = self.variances if self.dkm else fit.leverage
+        optimistic_gains(self.optimism, fit.pulls(), self.shift, variances, self.gains)
+        feed(self.learners, answer.number, self.weights, mass, self.gains)
+        # The pulls track the weights.
+        return track(self.tracker, self.weights, mass, fit.counts)
 
 
-def start(problem: Problem, question: Any, rng: np.random.Generator, dkm: bool = False) -> LinGame:
+def start(
+    problem: Problem, question: Question, rng: np.random.Generator, dkm: bool = False
+) -> SamplingRule:
     if question.answers * problem.count > MOST_PAIRS:
         raise Declined(
             f"it keeps a number for each answer and arm, and {question.answers:,} answers "
             f"times {problem.count:,} arms is past its limit of {MOST_PAIRS:,}"
         )
-    targets, weights, shift, gains = zeros(4, problem.count)
-    targets -= problem.layout.padding
-    targets[problem.opening] = 1
-    learners = adahedge.start(question.answers, problem.layout.padding)
-    return LinGame(learners, optimism_of(problem), dkm, targets, weights, shift, gains)
+    tracker = Tracker(*vectors(2, problem.count))
+    tracker.targets[problem.opening] = 1
+    learners = adahedge.start(question.answers, problem.count)
+    return LinGame(learners, optimism_of(problem), tracker, dkm, *vectors(4, problem.count))
 
 
-def start_dkm(problem: Problem, question: Any, rng: np.random.Generator) -> LinGame:
+def start_dkm(problem: Problem, question: Question, rng: np.random.Generator) -> SamplingRule:
     """The algorithm of Degenne, Koolen and Ménard (2019), as the paper's comparison runs it."""
     return start(problem, question, rng, dkm=True)

@@ -1,16 +1,26 @@
 """LinGapE, greedy version (Xu, Honda and Sugiyama, 2018)."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from linbandits.checks import Vector
-from linbandits.compiled.jit import inlined, method
-from linbandits.compiled.lanes import WIDTH, load, lowest, root, smaller, splat, store
-from linbandits.compiled.matrices import TIE, first_lowest, first_within, zeros
-from linbandits.identification.fit import Fit, pulls, solve_difference, variances_against
+from linbandits.compiled.jit import method
+from linbandits.compiled.vectors import entrywise, first_lowest, minimised, root, square, vectors
+from linbandits.identification.estimator import (
+    Direction,
+    direction_for,
+    solve_difference,
+    variances_against,
+)
 from linbandits.identification.problem import Problem
-from linbandits.identification.signals import STOPPED
+from linbandits.identification.protocols import (
+    STOPPED,
+    Answer,
+    Estimator,
+    Question,
+    SamplingRule,
+)
 from linbandits.identification.thresholds import Threshold, level, threshold_of
 
 # When its own bounds are all met and the stopping rule is not, a gap-based rule raises its β by
@@ -18,44 +28,44 @@ from linbandits.identification.thresholds import Threshold, level, threshold_of
 STRICTER = 1.3
 
 
-@inlined
-def most_informative(fit: Fit, scores: Vector) -> int:
-    """The arm whose pull most lowers the variance of the direction that was last solved for."""
-    least = splat(np.inf)
-    for at in range(0, len(scores), WIDTH):
-        along = load(fit.along, at)
-        score = load(fit.arms.padding, at) - along * along / (1 + load(fit.leverage, at))
-        store(scores, at, score)
-        least = smaller(score, least)
-    return first_within(scores, lowest(least), TIE)
+@entrywise
+def _lower_bound(leading: float, mean: float, beta: float, variance: float) -> float:
+    return leading - mean - root(2 * beta * variance)
+
+
+@minimised()
+def most_informative(along: float, leverage: float) -> float:
+    """The arm whose pull most lowers a direction's variance."""
+    return 0 - square(along) / (1 + leverage)
 
 
 class LinGapE(NamedTuple):
     threshold: Threshold
     tolerance: float
     stops: bool
+    direction: Direction
     variances: Vector
     scores: Vector
 
     @method
-    def choose(self, question: Any, answer: int, fit: Fit) -> int:
-        beta = level(self.threshold, pulls(fit), self.threshold.log_odds)
-        variances_against(fit, answer, self.variances)
+    def choose(self, question: Question, answer: Answer, fit: Estimator) -> int:
+        leader, beta = answer.leader, level(self.threshold, fit.pulls(), self.threshold.log_odds)
+        variances_against(fit, leader, self.direction, self.variances)
         while True:
-            for at in range(0, len(self.scores), WIDTH):
-                gap = fit.means[answer] - load(fit.means, at) + load(fit.arms.padding, at)
-                store(self.scores, at, gap - root(2 * beta * load(self.variances, at)))
-            self.scores[answer] = np.inf
-            rival = first_lowest(self.scores, TIE)
+            _lower_bound(self.scores, fit.means[leader], fit.means, beta, self.variances)
+            self.scores[leader] = np.inf
+            rival = first_lowest(self.scores)
             if self.scores[rival] < -self.tolerance or beta > 1e30:
                 break
             if self.stops:
                 return STOPPED
             beta *= STRICTER
-        solve_difference(fit, answer, rival)
-        return most_informative(fit, self.scores)
+        solve_difference(fit, leader, rival, self.direction)
+        return most_informative(self.scores, self.direction.along, fit.leverage)
 
 
-def start(problem: Problem, question: Any, rng: np.random.Generator) -> LinGapE:
-    stops = problem.options.stopping == "own"
-    return LinGapE(threshold_of(problem), problem.tolerance, stops, *zeros(2, problem.count))
+def start(problem: Problem, question: Question, rng: np.random.Generator) -> SamplingRule:
+    stops, direction = problem.options.stopping == "own", direction_for(problem)
+    return LinGapE(
+        threshold_of(problem), problem.tolerance, stops, direction, *vectors(2, problem.count)
+    )

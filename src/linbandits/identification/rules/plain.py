@@ -12,8 +12,13 @@ from typing import Any
 import numpy as np
 
 from linbandits.checks import InputError, Matrix, Vector
-from linbandits.identification.fit import Fit
 from linbandits.identification.problem import Problem
+from linbandits.identification.protocols import (
+    Answer,
+    Estimator,
+    Question,
+    StartRule,
+)
 from linbandits.identification.registry import Rule
 
 
@@ -33,6 +38,9 @@ class Observations:
     rng: np.random.Generator
 
 
+Source = Callable[..., Any]  # a user's function of `Observations`, or a class with `choose`
+
+
 def _frozen(array: Matrix) -> Matrix:
     view = array.view()
     view.flags.writeable = False
@@ -41,7 +49,7 @@ def _frozen(array: Matrix) -> Matrix:
 
 class Plain:
     def __init__(
-        self, source: Any, problem: Problem, question: Any, rng: np.random.Generator
+        self, source: Source, problem: Problem, question: Question, rng: np.random.Generator
     ) -> None:
         self.name = getattr(source, "__name__", repr(source))
         self.step: Any = getattr(source(), "choose", None) if inspect.isclass(source) else source
@@ -49,15 +57,14 @@ class Plain:
             raise InputError(f"the class {self.name} needs a method choose(seen)")
         self.problem, self.rng = problem, rng
 
-    def choose(self, question: Any, answer: int, fit: Fit) -> int:
+    def choose(self, question: Question, answer: Answer, fit: Estimator) -> int:
         problem, count = self.problem, self.problem.count
-        arrays = (fit.counts[:count], fit.sums[:count], fit.means[:count])
         arms, counts, sums, means, inverse = map(
-            _frozen, (problem.arms, *arrays, fit.inverse[:, : problem.rank])
+            _frozen, (problem.arms, fit.counts, fit.sums, fit.means, fit.inverse)
         )
         settings = problem.delta, problem.epsilon, problem.tolerance
         arm = self.step(
-            Observations(arms, counts, sums, means, inverse, answer, *settings, self.rng)
+            Observations(arms, counts, sums, means, inverse, answer.leader, *settings, self.rng)
         )
         if not isinstance(arm, Integral) or not 0 <= int(arm) < count:
             raise InputError(f"{self.name} chose {arm!r}, which is no arm from 0 to {count - 1}")
@@ -77,7 +84,7 @@ def load_rule(file: str, rule: str) -> Callable[..., Any]:
     return found
 
 
-def adapt(source: Callable[..., Any]) -> tuple[Rule, Callable[..., Plain]]:
+def adapt(source: Source) -> tuple[Rule, StartRule]:
     """A function of `Observations` is memoryless; a class with `choose` is made anew each run."""
     if not callable(source):
         raise InputError(f"an algorithm is a name, a function or a class itself, not {source!r}")

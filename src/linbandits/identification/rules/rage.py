@@ -1,19 +1,22 @@
 """RAGE (Fiez, Jain, Jamieson and Ratliff, 2019): elimination on a fresh XY design each phase."""
 
 import math
-from typing import Any
 
 import numpy as np
 
-from linbandits.arms import spanning_set, squared_norms
 from linbandits.checks import Declined, Matrix, Vector
 from linbandits.design.log_det import inverse_root
 from linbandits.design.rounding import apportion
 from linbandits.design.saddle import saddle_frank_wolfe
-from linbandits.identification.fit import Fit
 from linbandits.identification.problem import Problem
+from linbandits.identification.protocols import (
+    Answer,
+    Estimator,
+    PhasedRule,
+    Question,
+)
 from linbandits.identification.rules.tracking import follow
-from linbandits.identification.signals import STOPPED
+from linbandits.span import spanning_set, squared_norms
 
 MOST_ARMS = 2000
 _DESIGN_STEPS = 500
@@ -37,28 +40,23 @@ class Rage:
         self.schedule = follow(np.zeros(problem.count), until=0)
 
     @property
-    def survivor(self) -> int:
-        return int(self.active[0])
-
-    @property
     def _level(self) -> float:
         return self.log_odds + math.log(2 * (self.problem.count * self.phase) ** 2)
 
-    def replan(self, leader: int, fit: Fit) -> int | None:
+    def replan(self, answer: Answer, fit: Estimator) -> int | None:
         count = self.problem.count
-        now = np.array([fit.counts[:count], fit.sums[:count]])
+        now = np.array([fit.counts, fit.sums])
         if self.phase:
             self._eliminate(*(now - self.before))
         if len(self.active) == 1:
             if self.problem.options.stopping == "own":
-                return STOPPED
+                return int(self.active[0])
             self.active, self.phase, self.log_odds = np.arange(count), 0, 2 * self.log_odds
         self.phase, self.before = self.phase + 1, now
         counts = self._allocate()
         weights = counts / counts.sum()
-        self.schedule.weights[:count] = weights
-        self.schedule.offset[:count] = np.where(counts, now[0] - fit.clock[0] * weights, -np.inf)
-        self.schedule.until[0] = fit.clock[0] + counts.sum()
+        offset = np.where(counts, now[0] - fit.pulls() * weights, -np.inf)
+        self.schedule.renew(weights, offset, fit.pulls() + counts.sum())
         return None
 
     def _variances(self, weights: Vector) -> tuple[Matrix, Matrix]:
@@ -95,7 +93,7 @@ class Rage:
             self.active = self.active[leads.max(axis=0) <= 0]
 
 
-def start(problem: Problem, question: Any, rng: np.random.Generator) -> Rage:
+def start(problem: Problem, question: Question, rng: np.random.Generator) -> PhasedRule:
     if problem.count > MOST_ARMS:
         raise Declined(f"it keeps a number for each pair of arms, so takes {MOST_ARMS} at most")
     return Rage(problem)

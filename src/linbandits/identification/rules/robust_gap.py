@@ -1,23 +1,45 @@
 """The default rule: LinGapE while the features help, and direct comparison when they do not.
 
-It aims at the safe stopping rule's two bounds, and reads only the counts and reward sums. Each
-round it finds the most threatening rival, and serves the bound that would rule it out sooner.
+It aims at the safe stopping rule's bounds, and reads only the counts and reward sums. Each round
+it finds the contrast that is farthest from certain, and serves the bound that would settle it
+sooner.
 """
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from linbandits.checks import Vector
 from linbandits.compiled.jit import inlined, kernel, method
-from linbandits.compiled.lanes import WIDTH, larger, load, root, store, where_less
-from linbandits.compiled.matrices import TIE, combine, first_lowest, zeros
-from linbandits.identification.fit import Fit, pulls, solve, solve_difference, variances_against
+from linbandits.compiled.matrices import ORIGIN, combine, entry
+from linbandits.compiled.vectors import (
+    entrywise,
+    first_lowest,
+    larger,
+    minimised,
+    root,
+    square,
+    vectors,
+    where,
+)
+from linbandits.identification.bounds import Contrast, bias_factor, contrast_of
+from linbandits.identification.estimator import (
+    Direction,
+    direction_for,
+    solve,
+    solve_difference,
+    variances_against,
+)
 from linbandits.identification.problem import Problem
-from linbandits.identification.rules.featureless import direct_margins, leader_or_rival
+from linbandits.identification.protocols import (
+    Answer,
+    Estimator,
+    Question,
+    SamplingRule,
+)
+from linbandits.identification.rules.featureless import anchor_or_rival, direct_margins
 from linbandits.identification.rules.lingape import STRICTER, most_informative
-from linbandits.identification.stopping.safe import bias_factor
 from linbandits.identification.thresholds import direct_level, level, threshold_of
 
 # The features get the benefit of the doubt until this share of direct comparison's cost is spent.
@@ -29,98 +51,143 @@ class RobustGap(NamedTuple):
     model_beta: float
     direct_beta: float
     epsilon: float
-    tolerance: float
+    direction: Direction
+    drift: Direction
+    gains: Vector  # for each arm; the rest are for each contrast of a group
+    slacks: Vector
     variances: Vector
-    direct: Vector  # each rival's lower bound by direct comparison
-    model: Vector  # and by least squares, before its bias
-    scores: Vector
+    direct: Vector  # the lower bound by direct comparison
+    model: Vector  # by least squares, before its bias
+    scores: Vector  # and the better of the two
+    signs: Vector
 
     @method
-    def choose(self, question: Any, answer: int, fit: Fit) -> int:
-        variances_against(fit, answer, self.variances)
+    def choose(self, question: Question, answer: Answer, fit: Estimator) -> int:
         strictness = 1.0
         while True:
-            rival = _most_threatening(self, answer, strictness, fit)
-            if self.scores[rival] < -self.tolerance or strictness > 1e30:
+            anchor, sign, rival = _least_certain(self, question, answer, strictness, fit)
+            if self.scores[rival] < 0 or strictness > 1e30:
                 break
             strictness *= STRICTER
-        gap = max(fit.means[answer] - fit.means[rival] + self.tolerance, 0.0)
-        arm, by_model = _model_route(self, answer, rival, gap, strictness, fit)
-        directly = _direct_route(self, answer, rival, gap, strictness, fit)
+        contrast = contrast_of(anchor, sign, rival, self.slacks[rival])
+        high, low = entry(fit.means, contrast.high), entry(fit.means, contrast.low)
+        gap = max(high - low + contrast.slack, 0.0)
+        arm, by_model = _model_route(self, contrast, gap, strictness, fit)
+        if max(anchor, rival) >= len(self.gains):  # An item that cannot be measured
+            return arm
+        directly = _direct_route(self, anchor, rival, gap, strictness, fit)
         if by_model < directly - 1e-9 * abs(directly):
             return arm
-        for at in range(0, len(self.scores), WIDTH):  # Keep the rivals that go the direct way.
-            direct = load(self.direct, at)
-            store(self.direct, at, where_less(direct, load(self.scores, at), np.inf, direct))
-        return leader_or_rival(fit, answer, rival, self.direct, self.tolerance)
+        _if_it_leads(self.direct, self.direct, self.scores)
+        return anchor_or_rival(fit, anchor, rival, self.direct)
+
+
+@entrywise
+def _if_it_leads(direct: float, better: float) -> float:
+    return where(direct < better, np.inf, direct)
 
 
 @inlined
-def _most_threatening(rule: RobustGap, leader: int, strictness: float, fit: Fit) -> int:
-    """The rival whose better lower bound, of the two, is least."""
-    direct_margins(fit, leader, strictness * rule.direct_beta, rule.direct)
-    for at in range(0, len(rule.scores), WIDTH):
-        deviation = root(load(rule.variances, at))
-        gap = fit.means[leader] - load(fit.means, at) + load(fit.arms.padding, at)
-        margin = gap - math.sqrt(2 * strictness * rule.model_beta) * deviation
-        # By Cauchy-Schwarz the bias is at most this.
-        bias = rule.epsilon * (2 + math.sqrt(pulls(fit)) * deviation)
-        store(rule.model, at, margin)
-        store(rule.scores, at, larger(margin - bias, load(rule.direct, at)))
-    return _with_exact_bias(rule, leader, fit) if rule.epsilon else first_lowest(rule.scores, TIE)
+def _least_certain(
+    rule: RobustGap, question: Question, answer: Answer, strictness: float, fit: Estimator
+) -> tuple[int, float, int]:
+    """The contrast whose better lower bound is least. The rule's vectors then hold its group."""
+    worst, least, groups = 0, np.inf, question.groups(answer)
+    for step in range(groups + (groups > 1)):
+        group = step if step < groups else worst
+        anchor, sign = question.contrasts(answer, group, rule.slacks)
+        rival = _score_group(rule, anchor, sign, strictness, fit)
+        if rule.scores[rival] < least:
+            worst, least = group, rule.scores[rival]
+    return anchor, sign, rival
+
+
+@entrywise
+def _model_margin(
+    anchor: float, sign: float, mean: float, slack: float, width: float, variance: float
+) -> float:
+    return sign * (anchor - mean) + slack - width * root(variance)
+
+
+@minimised()
+def _better_bound(
+    model: float, direct: float, epsilon: float, information: float, variance: float
+) -> float:
+    bias = epsilon * (2 + root(information * variance))  # at most, by Cauchy-Schwarz
+    return larger(model - bias, direct)
+
+
+@inlined
+def _score_group(
+    rule: RobustGap, anchor: int, sign: float, strictness: float, fit: Estimator
+) -> int:
+    variances_against(fit, anchor, rule.direction, rule.variances)
+    direct_margins(fit, anchor, sign, rule.slacks, strictness * rule.direct_beta, rule.direct)
+    mean, width = entry(fit.means, anchor), math.sqrt(2 * strictness * rule.model_beta)
+    _model_margin(rule.model, mean, sign, fit.means, rule.slacks, width, rule.variances)
+    rival = _better_bound(
+        rule.scores, rule.model, rule.direct, rule.epsilon, fit.information(), rule.variances
+    )
+    return _with_exact_bias(rule, anchor, fit) if rule.epsilon else rival
 
 
 @kernel
-def _with_exact_bias(rule: RobustGap, leader: int, fit: Fit) -> int:
+def _with_exact_bias(rule: RobustGap, anchor: int, fit: Estimator) -> int:
     """Exact biases only raise the scores, so refine the lowest until it is one that is exact.
 
-    Each costs a pass over the arms, so after a few, settle for the worst that is still unbeaten.
+    Each costs a pass over the arms, so after a few, settle for the worst that is still open.
     """
-    worst, refined = leader, 0
-    while refined < _REFINEMENTS or rule.scores[worst] >= -rule.tolerance:
-        rival = first_lowest(rule.scores, TIE)
+    worst, least, refined = 0, np.inf, 0
+    while refined < _REFINEMENTS or least >= 0:
+        rival = first_lowest(rule.scores)
         if not rule.model[rival] > rule.scores[rival]:
             return rival
-        solve_difference(fit, leader, rival)
-        bias = rule.epsilon * bias_factor(fit.counts, fit.along, leader, rival)
+        solve_difference(fit, anchor, rival, rule.direction)
+        bias = rule.epsilon * bias_factor(fit.precision, rule.direction.along, anchor, rival)
         rule.scores[rival] = max(rule.model[rival] - bias, rule.direct[rival])
         rule.model[rival], refined = -np.inf, refined + 1
-        if rule.scores[rival] < rule.scores[worst]:
-            worst = rival
+        if rule.scores[rival] < least:
+            worst, least = rival, rule.scores[rival]
     return worst
 
 
 @inlined
 def _direct_route(
-    rule: RobustGap, leader: int, rival: int, gap: float, strictness: float, fit: Fit
+    rule: RobustGap, anchor: int, rival: int, gap: float, strictness: float, fit: Estimator
 ) -> float:
     """The precision that is missing over what a pull adds: the pulls to go, times gap²."""
-    m, n = fit.counts[leader] + 1e-9, fit.counts[rival] + 1e-9
+    m, n = 1e100 if anchor == ORIGIN else fit.precision[anchor] + 1e-9, fit.precision[rival] + 1e-9
     missing = 2 * strictness * rule.direct_beta - gap**2 * m * n / (m + n)
     return missing * ((m + n) / max(m, n)) ** 2
 
 
 @inlined
 def _model_route(
-    rule: RobustGap, leader: int, rival: int, gap: float, strictness: float, fit: Fit
+    rule: RobustGap, contrast: Contrast, gap: float, strictness: float, fit: Estimator
 ) -> tuple[int, float]:
     """The best arm for the least-squares bound, and `_direct_route`'s measure for that bound."""
-    variance = solve_difference(fit, leader, rival)
+    variance = solve_difference(fit, contrast.high, contrast.low, rule.direction)
+    arm = most_informative(rule.gains, rule.direction.along, fit.leverage)
     if variance <= 0:
-        return rival, np.inf
+        return arm, np.inf
+    usable, gain = 1.0, (rule.direction.along[arm] / variance) ** 2
     if rule.epsilon:
-        arm, usable, gain = _against_bias(rule, leader, rival, gap, variance, fit)
-    else:
-        arm, usable = most_informative(fit, rule.variances), 1.0
-        gain = (fit.along[arm] / variance) ** 2
+        arm, usable, gain = _against_bias(rule, contrast, arm, gap, variance, fit)
     if gain <= 0:
-        return rival, np.inf
+        return arm, np.inf
     return arm, (2 * strictness * rule.model_beta / usable**2 - gap**2 / variance) / gain
+
+
+@minimised()
+def _most_useful(
+    along: float, sign: float, drift: float, leverage: float, variance: float, price: float
+) -> float:
+    return (price * along * (sign - drift) - square(along) / variance) / (1 + leverage)
 
 
 @kernel
 def _against_bias(
-    rule: RobustGap, leader: int, rival: int, gap: float, variance: float, fit: Fit
+    rule: RobustGap, contrast: Contrast, arm: int, gap: float, variance: float, fit: Estimator
 ) -> tuple[int, float, float]:
     """The best arm, the share of the gap that the bias leaves, and the precision a pull adds.
 
@@ -128,31 +195,31 @@ def _against_bias(
     of the estimator's departure from direct comparison.
     """
     # Direct pulls correct too low a gap only slowly, so start hopeful, and end wary.
-    spent = pulls(fit) * gap**2 / (8 * rule.direct_beta)
+    spent = fit.information() * gap**2 / (8 * rule.direct_beta)
     hope = max(1 - spent / _TRIAL_SHARE, -0.25)
     gap += hope * math.sqrt(rule.model_beta * variance / 2)
-    lead = gap - rule.epsilon * bias_factor(fit.counts, fit.along, leader, rival)
+    high, low, along = contrast.high, contrast.low, rule.direction.along
+    lead = gap - rule.epsilon * bias_factor(fit.precision, along, high, low)
     if lead <= 0:
-        return rival, 0.0, 0.0
-    along, signs, scores = rule.variances, rule.model, fit.along
+        return arm, 0.0, 0.0
     for k in range(len(along)):
-        along[k] = fit.along[k]
-        departure = max(fit.counts[k], 1e-3) * along[k] - (k == leader) + (k == rival)
-        signs[k] = math.copysign(1.0, departure) if abs(departure) > 1e-11 else 0.0
-        scores[k] = fit.counts[k] * signs[k]
-    combine(fit.arms.rows, scores, fit.room[0, 0])
-    solve(fit, fit.room[0, 0])
-    for at in range(0, len(scores), WIDTH):
-        added_bias = rule.epsilon * load(along, at) * (load(signs, at) - load(fit.along, at))
-        gain = load(along, at) * load(along, at) / variance - 2 * added_bias / lead
-        store(scores, at, load(fit.arms.padding, at) - gain / (1 + load(fit.leverage, at)))
-    arm = first_lowest(scores, TIE)
-    return arm, lead / gap, -scores[arm] * (1 + fit.leverage[arm]) / variance
+        departure = max(fit.precision[k], 1e-3) * along[k] - (k == high) + (k == low)
+        rule.signs[k] = math.copysign(1.0, departure) if abs(departure) > 1e-11 else 0.0
+        rule.drift.along[k] = fit.precision[k] * rule.signs[k]
+    combine(fit.points.rows, rule.drift.along, rule.drift.vector)
+    solve(fit, rule.drift.vector, rule.drift)
+    price = 2 * rule.epsilon / lead
+    arm = _most_useful(
+        rule.gains, along, rule.signs, rule.drift.along, fit.leverage, variance, price
+    )
+    return arm, lead / gap, -rule.gains[arm] * (1 + fit.leverage[arm]) / variance
 
 
-def start(problem: Problem, question: Any, rng: np.random.Generator) -> RobustGap:
+def start(problem: Problem, question: Question, rng: np.random.Generator) -> SamplingRule:
     threshold = threshold_of(problem)
     model_beta = level(threshold, 1000.0, threshold.log_odds)
-    direct_beta = direct_level(problem) if problem.options.preset == "safe" else 1e100
-    epsilon = min(problem.epsilon, 1e100)
-    return RobustGap(model_beta, direct_beta, epsilon, problem.tolerance, *zeros(4, problem.count))
+    direct_beta = direct_level(problem) if problem.preset.robust else 1e100
+    return RobustGap(
+        model_beta, direct_beta, min(problem.epsilon, 1e100), direction_for(problem),
+        direction_for(problem), np.zeros(problem.count), *vectors(6, len(problem.points)),
+    )  # fmt: skip

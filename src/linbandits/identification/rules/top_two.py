@@ -1,15 +1,26 @@
 """A top-two rule: EB-TCI (Jourdan et al., 2022), carried over to linear bandits."""
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from linbandits.checks import Vector
 from linbandits.compiled.jit import method
-from linbandits.compiled.matrices import TIE, first_lowest, zeros
-from linbandits.identification.fit import Fit, solve_difference, variances_against
+from linbandits.compiled.vectors import first_lowest, vectors
+from linbandits.identification.estimator import (
+    Direction,
+    direction_for,
+    solve_difference,
+    variances_against,
+)
 from linbandits.identification.problem import Problem
+from linbandits.identification.protocols import (
+    Answer,
+    Estimator,
+    Question,
+    SamplingRule,
+)
 from linbandits.identification.rules.lingape import most_informative
 
 
@@ -21,19 +32,22 @@ class TopTwo(NamedTuple):
     """
 
     tolerance: float
+    direction: Direction
+    variances: Vector
     costs: Vector
 
     @method
-    def choose(self, question: Any, answer: int, fit: Fit) -> int:
-        variances_against(fit, answer, self.costs)
+    def choose(self, question: Question, answer: Answer, fit: Estimator) -> int:
+        leader = answer.leader
+        variances_against(fit, leader, self.direction, self.variances)
         for k in range(len(self.costs)):
-            gap = max(fit.means[answer] - fit.means[k] + self.tolerance, 0.0)
-            penalty = -math.log(max(fit.leverage[k], 1e-6 * fit.leverage[answer], 1e-300))
-            self.costs[k] = gap * gap / (2 * self.costs[k]) + penalty + fit.arms.padding[k]
-        self.costs[answer] = np.inf
-        solve_difference(fit, answer, first_lowest(self.costs, TIE))
-        return most_informative(fit, self.costs)
+            gap = max(fit.means[leader] - fit.means[k] + self.tolerance, 0.0)
+            penalty = -math.log(max(fit.leverage[k], 1e-6 * fit.leverage[leader], 1e-300))
+            self.costs[k] = gap * gap / (2 * self.variances[k]) + penalty
+        self.costs[leader] = np.inf
+        solve_difference(fit, leader, first_lowest(self.costs), self.direction)
+        return most_informative(self.costs, self.direction.along, fit.leverage)
 
 
-def start(problem: Problem, question: Any, rng: np.random.Generator) -> TopTwo:
-    return TopTwo(problem.tolerance, zeros(problem.count))
+def start(problem: Problem, question: Question, rng: np.random.Generator) -> SamplingRule:
+    return TopTwo(problem.tolerance, direction_for(problem), *vectors(2, problem.count))

@@ -1,16 +1,25 @@
 """Follow given weights: uniform sampling, the paper's fixed weights, and the oracle's."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from linbandits.checks import Vector
+from linbandits.checks import Declined, Vector
 from linbandits.compiled.jit import method
-from linbandits.compiled.lanes import WIDTH, load, lowest, smaller, splat, store
-from linbandits.compiled.matrices import first_within, padded, zeros
-from linbandits.identification.fit import Fit, pulls
+from linbandits.compiled.vectors import minimised, vectors
 from linbandits.identification.problem import Problem
-from linbandits.identification.signals import REPLAN
+from linbandits.identification.protocols import (
+    REPLAN,
+    Answer,
+    Estimator,
+    Question,
+    SamplingRule,
+)
+
+
+@minimised(tie=1e-12)
+def _farthest_behind(count: float, offset: float, time: float, weight: float) -> float:
+    return count - (offset + time * weight)
 
 
 class Schedule(NamedTuple):
@@ -22,38 +31,44 @@ class Schedule(NamedTuple):
     lags: Vector
 
     @method
-    def choose(self, question: Any, answer: int, fit: Fit) -> int:
-        if pulls(fit) >= self.until[0]:
+    def choose(self, question: Question, answer: Answer, fit: Estimator) -> int:
+        if fit.pulls() >= self.until[0]:
             return REPLAN
-        least = splat(np.inf)
-        for at in range(0, len(self.lags), WIDTH):
-            target = load(self.offset, at) + (pulls(fit) + 1) * load(self.weights, at)
-            lag = load(fit.counts, at) - target
-            store(self.lags, at, lag)
-            least = smaller(lag, least)
-        return first_within(self.lags, lowest(least), 1e-12)
+        return _farthest_behind(self.lags, fit.counts, self.offset, fit.pulls() + 1, self.weights)
+
+    def renew(self, weights: Vector, offset: Vector, until: float) -> None:
+        self.weights[:], self.offset[:], self.until[0] = weights, offset, until
 
 
 def follow(weights: Vector, until: float = np.inf) -> Schedule:
-    offset = padded(np.zeros(len(weights)), -np.inf)
-    return Schedule(padded(weights), offset, np.array([until]), zeros(len(weights)))
+    offset, lags = vectors(2, len(weights))
+    return Schedule(np.array(weights, float), offset, np.array([until], float), lags)
 
 
-def start_uniform(problem: Problem, question: Any, rng: np.random.Generator) -> Schedule:
+def start_uniform(problem: Problem, question: Question, rng: np.random.Generator) -> SamplingRule:
     return follow(np.full(problem.count, 1 / problem.count))
 
 
-def start_fixed(problem: Problem, question: Any, rng: np.random.Generator) -> Schedule:
+def start_fixed(problem: Problem, question: Question, rng: np.random.Generator) -> SamplingRule:
     """Equal weights on all arms but the last: the slides' "fix". They are not the optimal ones."""
     return follow(np.append(np.ones(problem.count - 1), 0) / max(problem.count - 1, 1))
 
 
-def start_oracle(
-    problem: Problem, question: Any, rng: np.random.Generator, weights: Vector
-) -> Schedule:
-    """Track the optimal weights, which only the true means give.
+def start_oracle(problem: Problem, question: Question, rng: np.random.Generator) -> SamplingRule:
+    """A simulation puts an `Oracle` in this one's place."""
+    raise Declined("it needs the true means, so runs only in a simulation")
+
+
+class Oracle(NamedTuple):
+    """Starts a rule that tracks the optimal weights, which only the true means give.
 
     A thousandth of the pulls are spread evenly: the optimal weights need not span, and an arm that
     looked best by chance would otherwise never be corrected.
     """
-    return follow(0.999 * weights + 0.001 * problem.reference)
+
+    weights: Vector
+
+    def __call__(
+        self, problem: Problem, question: Question, rng: np.random.Generator
+    ) -> SamplingRule:
+        return follow(0.999 * self.weights + 0.001 * problem.reference)

@@ -1,1 +1,1 @@
-"""Stopping rules: parts with a method `test(question, answer, fit)`, true when a run may stop."""
+"""Stopping rules. Each is a `StoppingRule`, with a `start` and a line in the registry."""

@@ -1,20 +1,19 @@
 """The generalised likelihood ratio test: equation (3) of Degenne et al. (2020)."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from linbandits.checks import Indices, Vector
-from linbandits.compiled.jit import inlined, kernel, method
-from linbandits.compiled.lanes import WIDTH, load, splat, store, total
-from linbandits.compiled.matrices import zeros
-from linbandits.identification.fit import Fit, pulls
+from linbandits.compiled.jit import kernel, method
+from linbandits.compiled.vectors import entrywise, square, summed, vectors
 from linbandits.identification.problem import Problem
+from linbandits.identification.protocols import Answer, Estimator, Question, StoppingRule
 from linbandits.identification.thresholds import Threshold, level, threshold_of
 
 
 class LikelihoodRatio(NamedTuple):
-    """Stop when every alternative λ has half |θ̂ - λ|², weighted by the counts, above β.
+    """Stop when every alternative λ has half |θ̂ - λ|², weighted by the precision, above β.
 
     Most rounds skip the search. The alternative found last time is still one while the answer
     stands, and β has not fallen, so there is no stop while it is within the β of that time.
@@ -26,31 +25,33 @@ class LikelihoodRatio(NamedTuple):
     witness_level: Vector
 
     @method
-    def test(self, question: Any, answer: int, fit: Fit) -> bool:
-        if answer == self.witness_answer[0] and _distance(self, fit) <= self.witness_level[0]:
+    def test(self, question: Question, answer: Answer, fit: Estimator) -> bool:
+        same = answer.number == self.witness_answer[0]
+        if same and _distance(self.witness, fit.means, fit.precision) <= self.witness_level[0]:
             return False
         return _search(self, question, answer, fit)
 
 
-@inlined
-def _distance(rule: LikelihoodRatio, fit: Fit) -> float:
-    squares = splat(0.0)
-    for at in range(0, len(fit.means), WIDTH):
-        shift = load(fit.means, at) - load(rule.witness, at)
-        squares += load(fit.counts, at) * shift * shift
-    return total(squares) / 2
+@summed
+def _distance(alternative: float, mean: float, precision: float) -> float:
+    return precision * square(mean - alternative) / 2
+
+
+@entrywise
+def _shifted(mean: float, shift: float) -> float:
+    return mean - shift
 
 
 @kernel
-def _search(rule: LikelihoodRatio, question: Any, answer: int, fit: Fit) -> bool:
-    distance = question.closest(answer, fit, fit.counts, pulls(fit), rule.witness)
-    for at in range(0, len(fit.means), WIDTH):
-        store(rule.witness, at, load(fit.means, at) - load(rule.witness, at))
-    rule.witness_level[0] = level(rule.threshold, pulls(fit), rule.threshold.log_odds)
+def _search(rule: LikelihoodRatio, question: Question, answer: Answer, fit: Estimator) -> bool:
+    distance = question.closest(answer, fit, fit.precision, fit.information(), rule.witness)
+    _shifted(rule.witness, fit.means, rule.witness)
+    rule.witness_level[0] = level(rule.threshold, fit.pulls(), rule.threshold.log_odds)
     stops = distance > rule.witness_level[0]
-    rule.witness_answer[0] = -1 if stops else answer
+    rule.witness_answer[0] = -1 if stops else answer.number
     return stops
 
 
-def start(problem: Problem) -> LikelihoodRatio:
-    return LikelihoodRatio(threshold_of(problem), zeros(problem.count), np.full(1, -1), np.zeros(1))
+def start(problem: Problem) -> StoppingRule:
+    (witness,) = vectors(1, len(problem.points))
+    return LikelihoodRatio(threshold_of(problem), witness, np.full(1, -1), np.zeros(1))

@@ -1,0 +1,197 @@
+"""Primitives on V = Σ weight · aa', by its Cholesky factor.
+
+Each is defined in NumPy, below the loop that it is compiled as. The weights belong to the first
+points of a layout. The loops work in rooms whose rows are padded to whole lanes.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from linbandits.checks import Matrix, Vector
+from linbandits.compiled.jit import compiled_as, inlined
+from linbandits.compiled.lanes import (
+    WIDTH,
+    aligned,
+    load,
+    load_until,
+    splat,
+    square,
+    store,
+    store_until,
+)
+from linbandits.compiled.matrices import ORIGIN, Layout, combine, entry
+from linbandits.compiled.vectors import copy, entrywise, vectors
+
+
+class Whitened(NamedTuple):
+    """Room for points in the coordinates where V is the identity."""
+
+    factor: Matrix
+    columns: Matrix  # `columns[i, k]` is coordinate i of point k
+    vector: Vector
+
+
+def room_for(count: int, rank: int) -> Whitened:
+    return Whitened(aligned(rank + 3, rank), aligned(rank, count), *vectors(1, rank))
+
+
+@inlined
+def _gram(points: Layout, weights: Vector, out: Matrix) -> None:
+    """The upper triangle of V, four rows at a time."""
+    rank = len(points.columns)
+    for i in range(0, rank, 4):
+        second, third, fourth = min(i + 1, rank - 1), min(i + 2, rank - 1), min(i + 3, rank - 1)
+        for at in range(i // WIDTH * WIDTH, rank, WIDTH):
+            a = b = c = d = splat(0.0)
+            for k in range(len(weights)):
+                row = points.rows[k]
+                weighted = weights[k] * load_until(row, at, rank)
+                a += row[i] * weighted
+                b += row[np.uint64(second)] * weighted
+                c += row[np.uint64(third)] * weighted
+                d += row[np.uint64(fourth)] * weighted
+            store(out[i], at, a)
+            store(out[i + 1], at, b)
+            store(out[i + 2], at, c)
+            store(out[i + 3], at, d)
+
+
+@inlined
+def _eliminate(factor: Matrix, i: int, source: Vector, solved: Matrix, at: int, by: float) -> None:
+    """solved[i] = by * (source - sum over j < i of factor[j, i] * solved[j]), from `at` on."""
+    out, size = solved[i], len(source)
+    while at + 2 * WIDTH < size:
+        a, b = load(source, at), load(source, at + WIDTH)
+        c = load_until(source, at + 2 * WIDTH, size)
+        for j in range(i):
+            row, coefficient = solved[j], factor[j, i]
+            a -= coefficient * load(row, at)
+            b -= coefficient * load(row, at + WIDTH)
+            c -= coefficient * load(row, at + 2 * WIDTH)
+        store(out, at, by * a)
+        store(out, at + WIDTH, by * b)
+        store(out, at + 2 * WIDTH, by * c)
+        at += 3 * WIDTH
+    while at < size:
+        a = load_until(source, at, size)
+        for j in range(i):
+            a -= factor[j, i] * load(solved[j], at)
+        store(out, at, by * a)
+        at += WIDTH
+
+
+@inlined
+def _factor_row(matrix: Matrix, i: int, jitter: float) -> float:
+    """One row of Cholesky in place: L' above the diagonal, and 1/L[i, i] on it."""
+    pivot = matrix[i, i]
+    for j in range(i):
+        pivot -= matrix[j, i] * matrix[j, i]
+    scale = 1 / math.sqrt(max(pivot, 0.0) + jitter)
+    _eliminate(matrix, i, matrix[i], matrix, i // WIDTH * WIDTH, scale)
+    matrix[i, i] = scale
+    return scale
+
+
+@inlined
+def _solve(matrix: Matrix, jitter: float, columns: Matrix, out: Matrix) -> None:
+    """out = L⁻¹ columns. Solving between the pivots hides their square roots' latency."""
+    for i in range(len(columns)):
+        _eliminate(matrix, i, columns[i], out, 0, _factor_row(matrix, i, jitter))
+
+
+def _plain_gram(points: Layout, weights: Vector) -> Matrix:
+    return points.columns[:, : len(weights)] * weights @ points.rows[: len(weights)]
+
+
+def _whiten(points: Layout, weights: Vector, mass: float, room: Whitened) -> None:
+    _gram(points, weights, room.factor)
+    _solve(room.factor, 1e-14 * mass + 1e-100, points.columns, room.columns)
+
+
+@compiled_as(_whiten)
+def whiten(points: Layout, weights: Vector, mass: float, room: Whitened) -> None:
+    """`mass` is the weights' sum. A direction without weight comes out huge, not infinite."""
+    values, axes = np.linalg.eigh(_plain_gram(points, weights))
+    root = axes / np.sqrt(np.maximum(values, 0) + 1e-14 * mass + 1e-100)
+    room.columns[:, : len(points.rows)] = root.T @ points.columns
+
+
+def _variances_from(room: Whitened, point: int, out: Vector) -> None:
+    share, columns = 0.0 if point == ORIGIN else 1.0, room.columns
+    for at in range(0, len(out), WIDTH):
+        sums = splat(0.0)
+        for i in range(len(columns)):
+            sums += square(share * columns[i, max(point, 0)] - load(columns[i], at))
+        store_until(out, at, len(out), sums)
+
+
+@compiled_as(_variances_from)
+def variances_from(room: Whitened, point: int, out: Vector) -> None:
+    """|a - point|² in V⁻¹, for each point a."""
+    centre = 0 if point == ORIGIN else room.columns[:, [point]]
+    out[:] = ((room.columns[:, : len(out)] - centre) ** 2).sum(axis=0)
+
+
+@inlined
+def move_along(room: Whitened, first: int, second: int, step: float, out: Vector) -> None:
+    """step · a'V⁻¹(first - second), for each point a."""
+    for i in range(len(room.vector)):
+        room.vector[i] = step * (entry(room.columns[i], first) - entry(room.columns[i], second))
+    combine(room.columns, room.vector, out)
+
+
+@entrywise
+def _add_square(value: float, other: float) -> float:
+    return value + square(other)
+
+
+def _invert(
+    points: Layout, weights: Vector, prior: Matrix, room: Whitened, inverse: Matrix,
+    leverage: Vector, spare: Vector,
+) -> None:  # fmt: skip
+    rank, root = len(inverse), room.columns
+    _gram(points, weights, room.factor)
+    for i in range(rank):
+        for j in range(rank):
+            room.factor[i, j] += prior[i, j]
+            inverse[i, j] = i == j
+    _solve(room.factor, 1e-300, inverse, root)
+    copy(leverage, 0.0)
+    for i in range(rank):
+        for j in range(rank):
+            room.vector[j] = root[j, i]
+        combine(root, room.vector, inverse[i])
+        combine(points.columns, root[i][: i + 1], spare)
+        _add_square(leverage, leverage, spare)
+
+
+@compiled_as(_invert, inline=False)
+def invert(
+    points: Layout, weights: Vector, prior: Matrix, room: Whitened, inverse: Matrix,
+    leverage: Vector, spare: Vector,
+) -> None:  # fmt: skip
+    """(V + prior)⁻¹, and each point's |a|² in it. `room` is for as many points as dimensions."""
+    root = np.linalg.inv(np.linalg.cholesky(_plain_gram(points, weights) + prior))
+    inverse[:], leverage[:] = root.T @ root, ((root @ points.columns) ** 2).sum(axis=0)
+
+
+def _log_dets(points: Layout, weights: Vector, scales: Vector, room: Whitened, out: Vector) -> None:
+    rank, gram, factor = len(points.columns), room.factor, room.columns
+    _gram(points, weights, gram)
+    for place in range(len(scales)):
+        for i in range(rank):
+            for at in range(0, rank, WIDTH):
+                store(factor[i], at, load(gram[i], at) / scales[place])
+            factor[i, i] += 1
+        out[place] = 0
+        for i in range(rank):
+            out[place] -= 2 * math.log(_factor_row(factor, i, 0.0))
+
+
+@compiled_as(_log_dets, inline=False)
+def log_dets(points: Layout, weights: Vector, scales: Vector, room: Whitened, out: Vector) -> None:
+    """log det(I + V/c) for each scale c. `room` is for as many points as dimensions."""
+    values = np.maximum(np.linalg.eigvalsh(_plain_gram(points, weights)), 0)
+    out[:] = np.log1p(values / scales[:, None]).sum(axis=1)

@@ -1,1 +1,0 @@
-"""What all experiments share: settings, jobs, storage, intervals, charts and verdicts."""

@@ -1,0 +1,140 @@
+"""The four parts of a run, and what each may ask of the others.
+
+*Arms* are measured and *items* are chosen. By default they are the same. The *points* are the
+distinct arms, followed by any items that are not arms, and parts know both by a point's number.
+Means are in units of σ.
+"""
+
+from typing import NamedTuple, Protocol, runtime_checkable
+
+import numpy as np
+
+from linbandits.checks import Indices, Matrix, Vector
+from linbandits.compiled.matrices import Layout
+from linbandits.design.result import Design
+from linbandits.identification.problem import Problem
+
+# What a sampling rule, or the loop, returns in place of an arm.
+STOPPED = -1  # the stopping rule, or the sampling rule's own, is met
+REPLAN = -2  # the rule's plan has run out, and its `replan` must run
+OUT_OF_NOISE = -3
+
+Said = int | bool | tuple[int, ...]  # an answer, by the user's row numbers
+
+
+class Estimator(Protocol):
+    """What has been measured, and what follows from it. Each vector has an entry for each point."""
+
+    @property
+    def points(self) -> Layout: ...
+
+    @property
+    def counts(self) -> Vector:
+        """How often a point was pulled."""
+
+    @property
+    def precision(self) -> Vector:
+        """The sum of 1/variance over its pulls: the counts, if every pull has unit noise."""
+
+    @property
+    def sums(self) -> Vector:
+        """Its rewards, each weighted by its precision."""
+
+    @property
+    def inverse(self) -> Matrix:
+        """V⁻¹, where V is the sum of precision · aa', plus any ridge."""
+
+    @property
+    def leverage(self) -> Vector:
+        """|a|² in V⁻¹."""
+
+    @property
+    def means(self) -> Vector:
+        """a·θ̂."""
+
+    @property
+    def estimates(self) -> Vector:
+        """The means, drawn towards each arm's own average as far as ε allows."""
+
+    def pulls(self) -> float:
+        """The sum of the counts."""
+
+    def information(self) -> float:
+        """The sum of the precision."""
+
+    def observe(self, arm: int, average: float, pulls: float, precision: float) -> None:
+        """Take in some pulls of one arm."""
+
+    def refit(self) -> None:
+        """Compute everything afresh from the precision and the sums."""
+
+
+class Answer(NamedTuple):
+    """A set of items. Its members are good until the question is next asked."""
+
+    number: int  # tells answers apart, and is below the question's `answers`
+    leader: int  # the highest item
+    size: int
+    members: Indices  # the first `size` count
+
+
+class Question(Protocol):
+    @property
+    def answers(self) -> int:
+        """How many answers there are."""
+
+    def answer(self, fit: Estimator) -> Answer:
+        """The answer that the estimates give."""
+
+    def groups(self, answer: Answer) -> int:
+        """How many groups of contrasts must be certified for this answer."""
+
+    def contrasts(self, answer: Answer, group: int, slacks: Vector) -> tuple[int, float]:
+        """Name a group, as an anchor and a sign, and fill in its slacks.
+
+        The group says that sign · (the anchor's mean - point k's mean) + slacks[k] > 0 for every
+        k. A slack is infinite where nothing is said. The anchor may be the `ORIGIN`.
+        """
+
+    def closest(
+        self, answer: Answer, fit: Estimator, weights: Vector, mass: float, shift: Vector
+    ) -> float:
+        """Find the λ nearest to θ̂ for which the answer is wrong, under weights that sum to `mass`.
+
+        Put a·(θ̂ - λ) for each arm in `shift`, and return half the weighted sum of their squares.
+        """
+
+    def say(self, answer: Answer, problem: Problem) -> Said: ...
+
+    def is_right(self, answer: Answer, means: Vector) -> bool:
+        """For the points' true means."""
+
+    def complexity(self, problem: Problem, means: Vector, accuracy: float) -> Design:
+        """T* and its optimal weights, for the points' true means."""
+
+
+class StoppingRule(Protocol):
+    def test(self, question: Question, answer: Answer, fit: Estimator) -> bool:
+        """Whether a run may stop with this answer."""
+
+
+class SamplingRule(Protocol):
+    def choose(self, question: Question, answer: Answer, fit: Estimator) -> int:
+        """The arm to pull, or `STOPPED` or `REPLAN`."""
+
+
+@runtime_checkable
+class PhasedRule(Protocol):
+    """A sampling rule that plans in Python, and leaves the rounds between to a compiled one."""
+
+    @property
+    def schedule(self) -> SamplingRule: ...
+
+    def replan(self, answer: Answer, fit: Estimator) -> int | None:
+        """Renew the schedule, or end the run by naming the best arm."""
+
+
+class StartRule(Protocol):
+    def __call__(
+        self, problem: Problem, question: Question, rng: np.random.Generator, /
+    ) -> SamplingRule | PhasedRule: ...

@@ -1,0 +1,36 @@
+"""Answers that are sets of items."""
+
+import numpy as np
+
+from linbandits.checks import Indices, Vector
+from linbandits.compiled.jit import inlined
+from linbandits.identification.problem import Problem
+from linbandits.identification.protocols import Answer
+
+_PRIME = 2**62 - 57
+
+
+def subsets(problem: Problem) -> int:
+    """How many numbers a set of points can have."""
+    return min(2 ** len(problem.points), _PRIME)
+
+
+@inlined
+def items_above(scores: Vector, cut: float, barred: Vector, members: Indices) -> Answer:
+    """The set's number is its bits, modulo a prime when there are too many."""
+    number, size, leader = 0, 0, -1
+    for k in range(len(scores) - 1, -1, -1):
+        number *= 2
+        if not barred[k]:
+            if leader < 0 or scores[k] >= scores[leader]:
+                leader = k
+            if scores[k] > cut:
+                members[size], size, number = k, size + 1, number + 1
+        if number >= _PRIME:
+            number -= _PRIME
+    return Answer(number, leader, size, members)
+
+
+def rows_of(answer: Answer, problem: Problem) -> tuple[int, ...]:
+    """The members as the user's rows, twins included."""
+    return tuple(np.flatnonzero(np.isin(problem.items, answer.members[: answer.size])).tolist())

@@ -1,0 +1,54 @@
+"""From names to the parts that serve a problem."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from numpy.typing import ArrayLike
+
+from linbandits.checks import Declined, entry
+from linbandits.identification.options import Options
+from linbandits.identification.presets import PRESETS
+from linbandits.identification.problem import Items, Problem
+from linbandits.identification.protocols import Question, StartRule, StoppingRule
+from linbandits.identification.registry import QUESTIONS, RULES, STOPPING, resolve
+from linbandits.identification.rules import plain
+
+Algorithm = str | plain.Source
+
+
+class Setup:
+    """A problem and an algorithm that serves it: all that the runs of one cell share."""
+
+    start_rule: StartRule
+    start_stopping: Callable[[Problem], StoppingRule]
+    start_question: Callable[[Problem], Question]
+
+    def __init__(
+        self, arms: ArrayLike, options: Options, algorithm: Algorithm | None,
+        items: Items | None = None,
+    ) -> None:  # fmt: skip
+        preset = PRESETS[options.preset]
+        algorithm = algorithm or preset.algorithm
+        if isinstance(algorithm, str):
+            self.traits = entry("algorithm", RULES, algorithm.lower())
+            self.start_rule = resolve("rules", self.traits.start)
+        else:
+            self.traits, self.start_rule = plain.adapt(algorithm)
+        published = preset.own_stops and self.traits.own_stop
+        options = replace(options, stopping=options.stopping or ("own" if published else None))
+        self.stopping = options.stopping or preset.stopping
+        stop = entry("stopping", STOPPING, self.stopping)
+        self.start_stopping = resolve("stopping", stop.start)
+        self.start_question = resolve("questions", entry("question", QUESTIONS, options.question))
+        if options.question != "best-arm" and not self.traits.any_question:
+            raise self.declined("it compares a leader with its rivals, so answers only best-arm")
+        if items is not None and not self.traits.any_question:
+            raise self.declined("it chooses among the arms that it measures, so takes no items")
+        if self.stopping == "own" and not self.traits.own_stop:
+            raise self.declined("it has no stopping rule of its own")
+        if options.epsilon and not stop.robust:
+            raise self.declined(f"the stopping rule {self.stopping!r} assumes epsilon = 0")
+        self.problem = Problem(arms, options, items)
+
+    def declined(self, reason: object) -> Declined:
+        return Declined(f"{self.traits.label} declines: {reason}")

@@ -1,0 +1,43 @@
+"""What every planner does: roll out from a core set, extend by least squares, and improve."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from linbandits.checks import Matrix
+from linbandits.design.kiefer_wolfowitz import core_set
+from linbandits.design.least_squares import LeastSquares, least_squares
+from linbandits.planning.budget import Budget
+from linbandits.planning.protocols import Planner, Sampler
+from linbandits.span import span_of
+
+
+class Iterate(NamedTuple):
+    policy: Matrix  # the policy that was rolled out
+    values: Matrix  # its estimated action values
+    improved: Matrix  # the next policy
+
+
+def core_estimator(features: Matrix) -> LeastSquares:
+    """Least squares on a core set of pairs, for features of shape (states, actions, d)."""
+    span = span_of(features.reshape(-1, features.shape[-1]))
+    return least_squares(span, core_set(span).weights)
+
+
+def iterate_policies(
+    planner: Planner,
+    estimator: LeastSquares,
+    rollouts: Sampler,
+    policy: Matrix,
+    budget: Budget,
+    gamma: float,
+    rng: np.random.Generator,
+) -> Iterator[Iterate]:
+    states, actions = np.divmod(estimator.core, estimator.span.count // len(policy))
+    for _ in range(budget.iterations):
+        returns = rollouts(states, actions, policy, budget, gamma, rng)
+        values = estimator.predict(returns).reshape(len(policy), -1)
+        improved = planner.improve(policy, values)
+        yield Iterate(policy, values, improved)
+        policy = improved

@@ -1,0 +1,23 @@
+"""Stopping times, summed up for box plots."""
+
+from typing import Any
+
+import pandas as pd
+
+from linbandits.reporting.estimates import pulls_interval
+
+QUANTILES = {"q05": 0.05, "q25": 0.25, "median": 0.5, "q75": 0.75, "q95": 0.95}
+
+
+def box(runs: pd.DataFrame) -> dict[str, Any]:
+    if declined := runs.declined.iloc[0]:
+        return {"runs": 0, "capped": 0, "wrong": 0, "declined": declined}
+    row: dict[str, Any] = dict(zip(("estimate", "low", "high"), pulls_interval(runs), strict=True))
+    row |= {"runs": len(runs), "capped": runs.capped.sum(), "wrong": runs.wrong.sum()}
+    row |= {name: runs.samples.quantile(share) for name, share in QUANTILES.items()}
+    return row | {"stopping": runs.stopping.iloc[0], "declined": ""}
+
+
+def boxes(runs: pd.DataFrame, panel: pd.Series) -> pd.DataFrame:
+    cells = runs.assign(panel=panel).groupby(["panel", "algorithm"], sort=False)
+    return pd.DataFrame({"panel": at, "series": name, **box(cell)} for (at, name), cell in cells)

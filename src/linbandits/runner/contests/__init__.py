@@ -1,0 +1,1 @@
+"""Jobs that run identification algorithms against one another."""

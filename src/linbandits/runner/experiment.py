@@ -1,0 +1,22 @@
+"""An experiment, as the runner knows it."""
+
+from importlib import import_module
+from types import ModuleType
+from typing import NamedTuple
+
+
+class Experiment(NamedTuple):
+    """A package with a module for each stage, or one module with all of them."""
+
+    module: str
+
+    @property
+    def name(self) -> str:
+        return self.module.rpartition(".")[2]
+
+    def module_of(self, stage: str) -> str:
+        is_package = hasattr(import_module(self.module), "__path__")
+        return f"{self.module}.{stage}" if is_package else self.module
+
+    def load(self, stage: str) -> ModuleType:
+        return import_module(self.module_of(stage))
