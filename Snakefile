@@ -41,14 +41,14 @@ include: "workflow/rules/notebooks.smk"
 rule all:
     default_target: True
     input:
-        [plan.everything(experiment) for experiment in EXPERIMENTS],
+        [plan.everything(experiment) for experiment in plan.in_all],
         rules.verdicts.output,
         PAGES,
 
 
 rule claims:
     input:
-        [plan.runs[experiment] + plan.summaries(experiment) for experiment in EXPERIMENTS],
+        [plan.runs[experiment] + plan.summaries(experiment) for experiment in plan.in_all],
         rules.verdicts.output,
 
 

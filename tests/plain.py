@@ -1,5 +1,7 @@
 """The paper preset in plain NumPy, a round at a time, sharing no code with the product."""
 
+from pathlib import Path
+
 import numpy as np
 
 
@@ -61,3 +63,9 @@ def pull_counts(algorithm, arms, means, delta, noise):
             arm = (pulls - tracked).argmin()
         pulls[arm] += 1
         sums[arm] += means[arm] + next(noise)
+
+
+def table(text, name="arms.csv"):
+    """Save rows that are parted by slashes, in the current folder."""
+    Path(name).write_text(text.replace(" / ", "\n") + "\n", encoding="utf-8")
+    return name

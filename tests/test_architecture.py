@@ -8,7 +8,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PACKAGE = ROOT / "src/linbandits"
-ALGORITHMS = "queries", "regret", "identification", "planning"
+ALGORITHMS = "queries", "regret", "identification", "planning", "learned"
 # A package may import its own modules, and those of earlier layers.
 LAYERS = [
     ("checks",), ("span", "seeds", "compiled"), ("design",), ALGORITHMS, ("instances", "tables"),

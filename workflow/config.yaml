@@ -131,3 +131,18 @@ leaderboard:
   delta: 0.01
   runs: 30
   max_samples: 100000
+
+real_tables:  # no part of `all`: see real_tables.yaml
+  folder: .
+  tables: {}
+  methods: [learned, random, safe]  # and optuna and baybe, with the `peers` extra
+  own_methods: {}
+  runs: 40
+  baybe_runs: 5
+  baybe_draws: 512  # of its Monte Carlo acquisition; its own default takes hours
+  noise: 0.2  # this and the tolerance are over the standard deviation of the means
+  tolerance: 0.5
+  delta: 0.05
+  batch: 12
+  budget: 192
+  stop_budget: 384  # how long the learned preset may take to advise a stop

@@ -52,6 +52,8 @@ def whole(name: str, value: int, least: int = 1, most: int = 10**15) -> int:
 
 
 def numbers(name: str, values: ArrayLike) -> NDArray[Any]:
+    if np.ma.is_masked(values):
+        raise InputError(f"{name} has masked entries: leave them out")
     try:
         return np.asarray(values, dtype=np.float64)
     except (TypeError, ValueError) as error:
@@ -63,8 +65,8 @@ def vector(name: str, values: Any, length: int, each: str) -> Vector:
     array = numbers(name, values)
     if array.shape != (length,):
         raise InputError(f"{name} needs {length} numbers, one for each {each}, not {array.size}")
-    if not np.isfinite(array).all():
-        raise InputError(f"{name} is not finite at index {np.isfinite(array).argmin()}")
+    if not (usable := np.abs(array) <= 1e100).all():
+        raise InputError(f"{name} is not finite, or is past ±1e100, at index {usable.argmin()}")
     return array
 
 

@@ -5,11 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-
-
-def table(text, name="arms.csv"):
-    Path(name).write_text(text.replace(" / ", "\n") + "\n", encoding="utf-8")
-    return name
+from plain import table
 
 
 def log(*measurements):
@@ -137,7 +133,7 @@ def test_the_measurements_can_contradict_sigma_and_epsilon(command):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("next arms.csv log.csv", "--sigma"),
+        ("next arms.csv log.csv --preset learned --sigma 1", "Leave out one"),
         ("next arms.csv log.csv --sigma 0", "sigma must be"),
         ("next arms.csv log.csv --sigma 1 --delta 2", "delta must be"),
         ("next arms.csv log.csv --sigma 1 --batch 0", "batch must be"),

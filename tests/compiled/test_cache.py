@@ -10,10 +10,10 @@ from linbandits.compiled import cache
 # Two signatures of one kernel, in an order that the caller picks. It prints whether it compiled.
 SCRIPT = """
 import sys, numpy as np
-from linbandits.compiled import jit
+from linbandits.compiled import mode
 from linbandits.compiled.vectors import dot
 compiled = []
-jit.before_compiling.append(lambda: compiled.append(1))
+mode.before_compiling.append(lambda: compiled.append(1))
 others = {"vector": np.arange(3.0), "number": 2.0}
 found = {name: dot(np.ones(3), others[name]) for name in sys.argv[1:]}
 assert found == {"vector": 3, "number": 6}, found

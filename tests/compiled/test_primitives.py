@@ -7,8 +7,8 @@ import pytest
 
 import linbandits as lb
 from linbandits.compiled import whitening
-from linbandits.compiled.jit import interpreted
 from linbandits.compiled.matrices import ORIGIN, add_outer, combine, layout
+from linbandits.compiled.mode import interpreted
 from linbandits.compiled.vectors import copy, dot, first_lowest, lowest
 from linbandits.identification.questions.best_arm import highest_item
 

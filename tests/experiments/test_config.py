@@ -8,6 +8,7 @@ from linbandits.experiments.registry import EXPERIMENTS
 from linbandits.runner.config import validated
 from linbandits.runner.plan import Plan
 
+IN_ALL = {name for name, experiment in EXPERIMENTS.items() if experiment.in_all}
 WORKFLOW = Path(__file__).parents[2] / "workflow"
 
 
@@ -53,7 +54,7 @@ def test_the_large_config_has_a_hundred_times_the_runs():
         validated(EXPERIMENTS, overlay("large")).model_dump(),
         validated(EXPERIMENTS, {}).model_dump(),
     )
-    sections = {name: keys for name, keys in usual.items() if isinstance(keys, dict)}
+    sections = {name: keys for name, keys in usual.items() if name in IN_ALL}
     ratios = {
         large[name][key] / runs
         for name, keys in sections.items()

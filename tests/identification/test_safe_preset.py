@@ -111,7 +111,7 @@ def test_intervals_cover_means_that_are_off_by_epsilon(seed):
     )
     learner = Learner(Setup(arms, Options(epsilon=0.2, delta=1e-3), None), rng)
     learner.absorb(counts, rng.normal(counts * means, np.sqrt(counts)))
-    _, low, high = mean_intervals(learner)
+    _, low, high, _ = mean_intervals(learner)
     assert ((low <= means) & (means <= high)).all()
     assert (high - low)[counts >= 10_000].max(initial=0) < 0.15
 

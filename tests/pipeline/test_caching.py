@@ -12,7 +12,7 @@ ROOT = Path(__file__).parents[2]
 def test_the_quick_run_makes_everything_and_leaves_the_figures_alone(finished):
     made = {file.name for file in (finished.folder / "results/quick/figures").iterdir()}
     committed = [file.name for file in (ROOT / "figures").iterdir() if file.is_file()]
-    assert made >= {*committed, "regret_vs_n.pdf"}
+    assert made >= {"regret_vs_n.pdf", *(n for n in committed if not n.startswith("real_tables"))}
     assert (
         filecmp.cmpfiles(ROOT / "figures", finished.folder / "figures", committed, shallow=False)[0]
         == committed

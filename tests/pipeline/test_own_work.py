@@ -57,3 +57,18 @@ def test_a_new_experiment_is_one_module_and_one_line(project):
     assert [stage for stage in project.stages() if stage.startswith("runs")] == ["runs/coins"]
     project.run("coins", "claims", "--cores", "2")
     assert b"Fair coins" in project.tables()["claims.csv"]
+
+
+def test_real_tables_run_on_request_only(project):
+    (project.folder / "mine.yaml").write_text(
+        f"real_tables: {{folder: '{EXAMPLES}', runs: 3, budget: 48, stop_budget: 48, "
+        "tables: {Cakes: {file: cakes_truth.csv, outcome: score, credit: Made up}}}"
+    )
+    assert not [path for path in project.pending(overlay=["mine.yaml"]) if "real_tables" in path]
+    project.run("real_tables", "--cores", "2", overlay=["mine.yaml"])
+    drawn = pd.read_csv(project.folder / "results/quick/figures/real_tables.csv")
+    assert (drawn.series.nunique(), set(drawn.x), set(drawn.credit)) == (
+        3,
+        {12, 24, 36, 48},
+        {"Made up"},
+    )

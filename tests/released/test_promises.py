@@ -18,6 +18,7 @@ from linbandits.runner.config import validated
 from linbandits.runner.plan import Plan
 
 HERE = Path(__file__).parent
+NOW_NONE = {"Identifier(epsilon", "Identifier(preset", "simulate(max_samples"}
 RESULTS = {
     "audits": "Audit", "complexities": "Complexity", "designs": "OptimalDesign", "plans": "Plan",
     "simulations": "Simulation", "status": "Status",
@@ -43,6 +44,7 @@ def surface():
         yield from (
             f"{name}.{field.name}"
             for field in fields(getattr(import_module(f"linbandits.api.{module}"), name))
+            if field.name[0] != "_"
         )
     for name, command in typer.main.get_command(app).commands.items():
         yield from (
@@ -60,8 +62,24 @@ def surface():
         )
 
 
+def still_serves(entry, present):
+    """A required argument may have become optional, and one of `NOW_NONE` may default to None."""
+    call, _, default = entry.removesuffix(")").partition("=")
+    if not default:
+        return entry in present or any(other.startswith(f"{call}=") for other in present)
+    return entry in present or (call in NOW_NONE and f"{call}=None)" in present)
+
+
 def test_every_released_name_argument_flag_and_target_is_still_there():
-    assert set(json.loads((HERE / "surface.json").read_bytes())) - set(surface()) == set()
+    released, present = json.loads((HERE / "surface.json").read_bytes()), set(surface())
+    assert [entry for entry in released if not still_serves(entry, present)] == []
+
+
+def test_a_default_that_became_none_means_what_it_did():
+    status = lb.Identifier([[1, 0], [0, 1]], sigma=1).status()
+    assert (status.preset, status.epsilon) == ("safe", 0)
+    tied = lb.simulate([[1, 0], [0, 1]], theta=[1, 1], runs=1, batch=250_000)
+    assert tied.trials.samples.tolist() == [1_000_000]
 
 
 def test_a_config_of_format_1_opens_whole():

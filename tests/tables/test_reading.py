@@ -119,20 +119,21 @@ def test_too_many_rows_are_refused(saved, monkeypatch):
     "text", ["arm,reward\n=a,1.5\nB,2\n", "Log\n\nREWARD;note;Arm\n1,5;;'=a\n;;\n2;late; b \n"]
 )
 def test_a_log_as_people_save_it_gives_the_clean_result(saved, text):
-    assert load_observations(saved(text), ["=a", "B"], Dialect()) == (["=a", "B"], [1.5, 2])
+    log = load_observations(saved(text), read_arms(["=a", "B"]), Dialect())
+    assert (log.places.tolist(), log.rewards.tolist()) == ([0, 1], [1.5, 2])
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         ("arm,reward\nc,1\n", "row 2, column 'arm'"),
-        ("arm,reward\na,\n", "row 2.*'reward'"),
+        ("arm,reward\na,high\n", "row 2.*'reward'"),
         ("a,1\n", "header"),
     ],
 )
 def test_a_fault_in_a_log_is_named(saved, text, message):
     with pytest.raises(InputError, match=message):
-        load_observations(saved(text), ["a"], Dialect())
+        raise load_observations(saved(text), read_arms(["a"]), Dialect()).first_stray
 
 
 def test_text_stays_text_in_every_kind_of_table():

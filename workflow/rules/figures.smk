@@ -34,7 +34,7 @@ VERDICTS = plan.published["verdicts"]
 
 rule verdicts:
     input:
-        claims=[plan.summary(experiment, "claims") for experiment in EXPERIMENTS],
+        claims=[plan.summary(experiment, "claims") for experiment in plan.in_all],
         request=VERDICTS.request(plan.results, workflow.is_main_process),
     output:
         report(

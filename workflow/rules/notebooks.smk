@@ -7,7 +7,7 @@ NOTEBOOKS = {
 NOTEBOOKS["verdicts"] = [*VERDICTS.files, *plan.everything("misspecification")]
 REQUESTS = {}
 for name, files in NOTEBOOKS.items():
-    causes = [file for file in files if "/runs/" not in file], code_hash("linbandits.runner.notebooks")
+    causes = [file for file in files if "summaries" in file], code_hash("linbandits.runner.notebooks")
     page = plan.publish(f"{plan.results}/notebooks", name, [f"{name}.html"], "{}", *causes)
     REQUESTS[name] = page.request(plan.results, workflow.is_main_process)
 PAGES = [plan.published[name].files[0] for name in NOTEBOOKS]

@@ -63,7 +63,8 @@ def audit(arms: ArmsLike, *, means: ArrayLike | str | None = None, minimize: boo
         "true_rank": ranks,
     }
     return Audit(
-        model=repr(table), warnings=table.warnings + table.constant_warnings(),
+        model=repr(table), reading=table.reading,
+        warnings=table.model_warnings + table.constant_warnings(),
         table=pd.DataFrame(columns).iloc[order].reset_index(drop=True), rank=span.rank,
         epsilon=epsilon, amplification=float(estimator.amplification().max()),
         guaranteed_gap=float(gap), range=spread, empty=bool(gap >= spread > 0),

@@ -47,7 +47,7 @@ def complexity(
 ) -> Complexity:
     """T*_ε for the best arm, and its optimal weights, if these are the true means."""
     table, options = as_arms(arms, means), Options(sigma, delta, epsilon, tolerance)
-    truth, warnings = table.true_means(theta) * options.sign(minimize), table.warnings
+    truth, warnings = table.true_means(theta) * options.sign(minimize), table.model_warnings
     if distance := distance_from_span(table, truth, epsilon):
         fitted = table.span.project(truth)
         truth = fitted + np.clip(truth - fitted, -epsilon, epsilon)
@@ -70,7 +70,8 @@ def complexity(
         likely = min(likely, max(design.value * threshold_of(problem).log_odds, problem.rank))
     named = by_name(table, weights, "weight")
     return Complexity(
-        model=repr(table), warnings=warnings, table=heaviest_first(named), weights=named,
+        model=repr(table), reading=table.reading, warnings=warnings,
+        table=heaviest_first(named), weights=named,
         characteristic_time=float(design.value), lower_bound=float(design.lower_bound),
         asymptotic_samples=-math.log(delta) * design.value, likely_samples=float(f"{likely:.2g}"),
     )  # fmt: skip

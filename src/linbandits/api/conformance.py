@@ -6,8 +6,8 @@ import numpy as np
 
 from linbandits.checks import InputError, Matrix, Vector
 from linbandits.identification.learner import Learner
-from linbandits.identification.options import Options
-from linbandits.identification.setup import Algorithm, Setup
+from linbandits.identification.options import Algorithm, Options
+from linbandits.identification.setup import Setup
 from linbandits.identification.trial import Trial, distinct_means, trials
 
 _OPTIONS, _CAP, _RUNS = Options(delta=1e-4), 20_000, 3

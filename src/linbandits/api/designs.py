@@ -72,7 +72,7 @@ def optimal_design(
         )
     if budget is not None and checks.whole("budget", budget) < table.span.rank:
         short_of = f"a budget of {budget} cannot estimate a model of rank {table.span.rank}."
-        raise InputError(" ".join([short_of, *table.warnings]))
+        raise InputError(" ".join([short_of, *table.model_warnings]))
     if targets is None:
         design = (g_optimal if criterion == "g" else xy_optimal)(table.span, accuracy)
     else:
@@ -85,7 +85,8 @@ def optimal_design(
     short = ("The solver stopped short of the accuracy asked for.",) * design.capped
     return OptimalDesign(
         model=repr(table),
-        warnings=table.warnings + short,
+        reading=table.reading,
+        warnings=table.model_warnings + short,
         table=heaviest_first(*columns),
         criterion=criterion,
         rank=design.rank,

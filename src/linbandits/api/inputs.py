@@ -36,6 +36,8 @@ def read_arms(
     model = Model(means, ignore, categorical, intercept, formula)
     if isinstance(source, str | Path):
         return load_arms(source, model, Dialect(separator, decimal, skip_rows, encoding))
+    if isinstance(source, list | tuple) and source and all(isinstance(n, str) for n in source):
+        source = pd.DataFrame({"arm": source})
     return (
         from_frame(source, model)
         if isinstance(source, pd.DataFrame)

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from linbandits import checks
 from linbandits.api.inputs import ArmsLike, as_arms
-from linbandits.api.tally import Tally
+from linbandits.api.journal import Journal
 from linbandits.checks import InputError, Matrix, Vector
 from linbandits.regret import linucb
 from linbandits.regret.elimination import Elimination
@@ -20,7 +20,7 @@ class PhasedElimination:
     def __init__(self, arms: ArmsLike, *, horizon: int, sigma: float, epsilon: float = 0.0) -> None:
         table, self._sigma = as_arms(arms), checks.positive("sigma", sigma)
         alpha = 1 / len(table.names) / checks.whole("horizon", horizon, 2)
-        self._names, self._tally = table.names, Tally(table.names)
+        self._names, self._journal = table.names, Journal(table.names)
         self._learner = Elimination(
             table.features, alpha, checks.non_negative("epsilon", epsilon) / sigma
         )
@@ -34,7 +34,7 @@ class PhasedElimination:
         return {self._names[arm]: int(counts[arm]) for arm in np.flatnonzero(counts).tolist()}
 
     def tell(self, arm: Hashable, reward: float) -> None:
-        one = (np.arange(len(self._names)) == self._tally.place(arm)).astype(np.int64)
+        one = (np.arange(len(self._names)) == self._journal.place(arm)).astype(np.int64)
         self._learner.absorb(one, one * checks.finite("reward", reward) / self._sigma)
 
     @property

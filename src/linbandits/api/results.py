@@ -26,9 +26,19 @@ def figure(value: float) -> str:
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Result:
+    """What every result has.
+
+    Attributes:
+        model: The model, in words.
+        reading: How many rows were read, and what each column was taken for.
+        warnings: Anything that may make the result mislead.
+        table: A DataFrame of the details, with the rows that matter most first.
+    """
+
     model: str
+    reading: str = ""
     warnings: tuple[str, ...]
-    table: pd.DataFrame  # with the rows that matter most first
+    table: pd.DataFrame
 
     def _findings(self) -> list[str]:
         raise NotImplementedError
@@ -37,6 +47,7 @@ class Result:
         return [
             f"Model: {self.model}",
             *self._findings(),
+            *[f"Read: {self.reading}"] * bool(self.reading),
             *(f"Warning: {w}" for w in self.warnings),
         ]
 
@@ -49,7 +60,9 @@ class Result:
 
     def to_dict(self) -> dict[str, Any]:
         """What the command prints with `--json`."""
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        values = {
+            field.name: getattr(self, field.name) for field in fields(self) if field.name[0] != "_"
+        }
         return _plain({k: v for k, v in values.items() if not isinstance(v, pd.DataFrame)})
 
     def __repr__(self) -> str:

@@ -1,140 +1,102 @@
 """Where a campaign stands."""
 
-import math
 from collections.abc import Hashable
 from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
 import pandas as pd
 
-from linbandits.api.results import SHOWN_ROWS, Result, figure
-from linbandits.api.tally import Tally
-from linbandits.identification import diagnostics
-from linbandits.identification.intervals import mean_intervals, pulls_to_go, shortfall
-from linbandits.identification.learner import Learner
-from linbandits.tables.candidates import Arms
+from linbandits.api.campaign import Averager
+from linbandits.api.results import SHOWN_ROWS, Result
+from linbandits.checks import Vector
 
-# A user checks after every batch, so a warning needs strong evidence.
-_WARNING_LEVEL = 1e-3
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class Background(NamedTuple):
+    """What a status's words and pictures need, beyond its fields."""
+
+    headline: str
+    findings: list[str]
+    rewards: Vector
+    sign: int
+    factors: pd.DataFrame | None
+    averager: Averager
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Status(Result):
+    """What to measure next, or the answer.
+
+    Attributes:
+        preset: The preset in use.
+        stop: Whether the question is settled, or the budget is spent.
+        guaranteed: True only if `stop` is, a proof backs the answer, and the measurements do not
+            contradict the proof's assumptions.
+        answer: The leader once `stop` is true, and until then None.
+        leader: The best guess: an arm's name, a tuple of names, or for `any-below` a bool.
+        twins: Other arms with the leader's features, which share its answer.
+        rivals: The arms likeliest to beat the leader, under the learned preset.
+        measure: How often to measure each arm next.
+        samples: The measurements so far.
+        failed: The log's failed rows.
+        pending: The measurements that are under way.
+        shortfall: How much better than the leader another arm may still be.
+        samples_to_go: Roughly how many more the safe preset needs, if that is in sight.
+        expected_gap: How far the learned preset expects the leader to be from the best.
+        expected_gain: How much of that it expects the next batch to win.
+        sigma: The noise level in use, whether given or estimated.
+        delta: As given.
+        epsilon: As given, and None under the learned preset.
+        tolerance: As given.
+    """
+
+    preset: str
     stop: bool
+    guaranteed: bool
     answer: Hashable | None
     leader: Hashable | None
-    twins: tuple[Hashable, ...]  # other arms with the leader's features, which share its answer
+    twins: tuple[Hashable, ...]
+    rivals: tuple[Hashable, ...]
     measure: dict[Hashable, int]
     samples: int
-    shortfall: float | None  # how much better than the leader another arm may still be
+    failed: int
+    pending: int
+    shortfall: float | None
     samples_to_go: int | None
-    sigma: float
+    expected_gap: float | None
+    expected_gain: float | None
+    sigma: float | None
     delta: float
-    epsilon: float
+    epsilon: float | None
     tolerance: float
+    _background: Background
 
     def _findings(self) -> list[str]:
-        leader = " = ".join(map(str, (self.leader, *self.twins)))
-        if self.stop:
-            goal = f"within {self.tolerance:g} of the best" if self.tolerance else "the best"
-            model = (
-                f"every mean is within {self.epsilon:g} of the model"
-                if self.epsilon
-                else "the model is exact"
-            )
-            return [
-                f"Stop. After {self.samples:,} measurements, the answer is arm {leader}.",
-                f"It is {goal}, with an error probability of at most {self.delta:g}, provided that "
-                f"the noise is at most σ = {self.sigma:g} and {model}. Measurements cannot confirm "
-                "the model at arms that were hardly measured.",
-            ]
-        listed = [f"{arm} (×{count:,})" for arm, count in list(self.measure.items())[:100]]
-        more = f", and {len(self.measure) - 100:,} more in the table" * (len(self.measure) > 100)
-        findings = [f"Go on. Measure next: {', '.join(listed)}{more}."]
-        if self.leader is None or self.shortfall is None:
-            return [
-                *findings,
-                f"No arm leads until the measurements span the model ({self.samples:,} so far).",
-            ]
-        rest = (
-            f"If the estimates hold, that takes roughly {self.samples_to_go:,} more measurements."
-            if self.samples_to_go
-            else "At these estimates that is not in sight. If arms tie, set a larger tolerance."
-        )
-        return [
-            *findings,
-            f"After {self.samples:,} measurements, arm {leader} leads. Another may still be better "
-            f"by {figure(self.shortfall)}, which must fall below {self.tolerance:g}. {rest}",
-        ]
+        return self._background.findings
+
+    def _sentences(self) -> list[str]:
+        model, *rest = super()._sentences()
+        findings = len(self._findings())
+        return [self._background.headline, *rest[:findings], model, *rest[findings:]]
 
     def _shown(self) -> pd.DataFrame:
         return self.table.head(SHOWN_ROWS).dropna(axis=1, how="all")
 
+    def plot(self, path: str | Path | None = None) -> "Figure":
+        """Draw the progress, the leaders and each factor's effect.
 
-def _warnings(learner: Learner, tally: Tally) -> tuple[str, ...]:
-    problem, warnings = learner.problem, []
-    sigma, freedom = problem.options.sigma, int(tally.counts.sum() - np.count_nonzero(tally.counts))
-    above = diagnostics.replicates_p_value(tally.scatter / sigma**2, freedom)
-    if freedom and min(above, 1 - above) < _WARNING_LEVEL:
-        consequence = (
-            "The guarantee needs a larger sigma."
-            if above < 0.5
-            else "That is safe, but costs measurements."
-        )
-        spread = figure(math.sqrt(tally.scatter / freedom))
-        warnings.append(
-            f"The replicates contradict sigma = {sigma:g}: they scatter by {spread}. {consequence}"
-        )
-    if (
-        diagnostics.misfit_p_value(
-            problem.arms[problem.merged], tally.counts, tally.averages / sigma, problem.epsilon
-        )
-        < _WARNING_LEVEL
-    ):
-        warnings.append(
-            f"The fit contradicts epsilon = {problem.options.epsilon:g}: the measured arms are "
-            "farther from the model than that, and the noise, allow. The guarantee needs a larger "
-            "epsilon or better features."
-        )
-    if problem.delta > 0.5:
-        warnings.append("delta is the chance of a wrong answer. For 95% confidence, give 0.05.")
-    return tuple(warnings)
+        Args:
+            path: Where to save the figure too, as .png, .pdf or .svg.
+        """
+        from linbandits.reporting.campaigns import campaign_figure
+        from linbandits.reporting.charts import save
 
-
-def status_of(
-    arms: Arms, learner: Learner, tally: Tally, sign: int, leader: Hashable | None,
-    measure: dict[Hashable, int],
-) -> Status:  # fmt: skip
-    problem, options, stop = learner.problem, learner.problem.options, not measure
-    spanned = not len(learner.opening) and problem.rank > 0
-    estimates = np.full((3, len(arms.names)), np.nan)
-    if spanned:
-        estimates = sign * options.sigma * mean_intervals(learner)[:, problem.merged]
-    table = pd.DataFrame({
-        "arm": list(arms.names), "measure": [measure.get(name, 0) for name in arms.names],
-        "measured": tally.counts, "estimate": estimates[0], "low": estimates[1:].min(axis=0),
-        "high": estimates[1:].max(axis=0),
-    })  # fmt: skip
-    order = np.argsort(
-        -sign * estimates[0] if spanned else -table.measure.to_numpy(), kind="stable"
-    )
-    twins = np.flatnonzero(problem.merged == learner.answer.leader)[1:].tolist() * (
-        leader is not None
-    )
-    return Status(
-        model=repr(arms),
-        warnings=arms.warnings + arms.constant_warnings() + _warnings(learner, tally),
-        table=table.iloc[order].reset_index(drop=True),
-        stop=stop,
-        answer=leader if stop else None,
-        leader=leader,
-        twins=tuple(arms.names[twin] for twin in twins),
-        measure=measure,
-        samples=learner.pulls,
-        shortfall=options.sigma * shortfall(learner) if spanned else None,
-        samples_to_go=0 if stop else pulls_to_go(learner) if spanned else None,
-        sigma=options.sigma,
-        delta=options.delta,
-        epsilon=options.epsilon,
-        tolerance=options.tolerance,
-    )
+        headline, _, rewards, sign, factors, averager = self._background
+        title = headline.partition(".")[0]
+        drawn = campaign_figure(title, rewards, sign, self.table, factors, averager)
+        if path:
+            save(drawn, path)
+        return drawn

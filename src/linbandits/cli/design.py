@@ -24,14 +24,18 @@ def design(
     encoding: shared.Encoding = "utf-8-sig",
     as_json: shared.Json = False,
     output: shared.Output = None,
+    sheet: shared.RunSheet = None,
 ) -> None:
     """Which candidates to measure, and how often."""
     from linbandits.api.designs import optimal_design
+    from linbandits.checks import InputError
     from linbandits.cli.output import report
+    from linbandits.tables.run_sheets import write_run_sheet
 
+    if sheet and not budget:
+        raise InputError("--sheet needs --budget, the number of rows to write")
     table = shared.arms_of(context)
-    report(
-        optimal_design(table, criterion=criterion, accuracy=accuracy, budget=budget),
-        as_json,
-        output,
-    )
+    found = optimal_design(table, criterion=criterion, accuracy=accuracy, budget=budget)
+    if sheet and found.counts is not None:
+        write_run_sheet(sheet, table, found.counts.to_dict(), ["reward"], 0)
+    report(found, as_json, output)

@@ -7,22 +7,48 @@ from typer import Argument, Context, Option
 
 from linbandits.cli import options as shared
 
+_LARGE = 2e7  # entries times steps, past which compiling pays for itself
+
 
 def next_step(
     context: Context,
     arms: shared.ArmsFile,
     observations: Annotated[
-        Path, Argument(help="A CSV with columns arm and reward. It is only read.")
+        Path, Argument(metavar="LOG", help="A row for each measurement: CSV or .xlsx. Only read.")
     ],
-    sigma: shared.Sigma,
+    batch: Annotated[int, Option(help="How many measurements to ask for.")] = 1,
+    preset: Annotated[
+        str | None, Option(help="learned (advice), or safe (a proof), which --sigma implies.")
+    ] = None,
+    reward: Annotated[
+        str | None, shared.option("Log", "The outcome, if not called reward.", metavar="COLUMN")
+    ] = None,
+    block: Annotated[
+        str | None, shared.option("Log", "A plate or a day, with its own offset.", metavar="COLUMN")
+    ] = None,
+    observations_encoding: Annotated[
+        str | None, shared.option("Log", "If it differs from --encoding.")
+    ] = None,
+    observations_decimal: Annotated[
+        str | None, shared.option("Log", "If it differs from --decimal.")
+    ] = None,
+    observations_skip_rows: Annotated[
+        int | None, shared.option("Log", "The rows above its header, if that is not found.", min=0)
+    ] = None,
+    observations_separator: Annotated[
+        str | None, shared.option("Log", "Its separator, if that is not found.")
+    ] = None,
+    budget: shared.Budget = None,
+    sigma: Annotated[
+        float | None, shared.option("Question", "A bound on the noise of one measurement.")
+    ] = None,
     delta: shared.Delta = 0.05,
-    epsilon: shared.Epsilon = 0.0,
+    epsilon: Annotated[
+        float | None,
+        shared.option("Question", "How far any arm's mean may be from the linear model."),
+    ] = None,
     tolerance: shared.Tolerance = 0.0,
     minimize: shared.Minimize = False,
-    batch: Annotated[int, Option(help="How many measurements to ask for.")] = 1,
-    observations_encoding: Annotated[
-        str | None, Option(help="If it differs from --encoding.")
-    ] = None,
     means: shared.Means = None,
     ignore: shared.Ignore = None,
     categorical: shared.Categorical = None,
@@ -34,17 +60,35 @@ def next_step(
     encoding: shared.Encoding = "utf-8-sig",
     as_json: shared.Json = False,
     output: shared.Output = None,
+    sheet: shared.RunSheet = None,
+    plot: shared.Plot = None,
 ) -> None:
-    """What to measure next, or stop with the answer and its guarantee."""
+    """What to measure next, and whether to stop."""
     from linbandits.api.identifier import Identifier
-    from linbandits.cli.output import announce_compiling, report
+    from linbandits.cli.output import report
     from linbandits.tables.cells import Dialect
     from linbandits.tables.observations import load_observations
+    from linbandits.tables.run_sheets import refuse_to_replace, write_run_sheet
 
     table = shared.arms_of(context)
-    dialect = Dialect(decimal=decimal, encoding=observations_encoding or encoding)
-    measured = load_observations(observations, list(map(str, table.names)), dialect)
-    announce_compiling()
-    identifier = Identifier(table, **shared.question_of(context))
-    identifier.tell_many(*measured)
-    report(identifier.status(batch), as_json, output)
+    if sheet:
+        refuse_to_replace(sheet, table)
+    dialect = Dialect(
+        observations_separator, observations_decimal or decimal, observations_skip_rows,
+        observations_encoding or encoding,
+    )  # fmt: skip
+    log = load_observations(observations, table, dialect, reward, block)
+    settings = shared.question_of(context)
+    settings.update(preset=preset, budget=budget)
+    if preset == "paper":  # LinGame's state is not in a log, and LinGapE needs none.
+        settings |= {"algorithm": "lingape", "stopping": "heuristic"}
+    with shared.compiling_if(table.features.size * max(min(batch, 1000), 100) > _LARGE):
+        identifier = Identifier(table, **settings)
+        identifier._resume(log)
+        status = identifier.status(batch)
+    if sheet:
+        blanks = [*[block] * bool(block), reward or "reward"]
+        write_run_sheet(sheet, table, status.measure, list(map(str, blanks)), len(log.places))
+    if plot:
+        status.plot(plot)
+    report(status, as_json, output)

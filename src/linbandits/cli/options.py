@@ -1,5 +1,7 @@
 """The arguments that several commands share."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -9,46 +11,56 @@ if TYPE_CHECKING:
     from linbandits.tables.candidates import Arms
 
 
-def _in(panel: str, text: str, *names: str, **more: Any) -> Any:
+def option(panel: str, text: str, *names: str, **more: Any) -> Any:
     return Option(*names, help=text, rich_help_panel=panel, **more)
 
 
 ArmsFile = Annotated[
-    Path, Argument(metavar="ARMS", help="A CSV with a row for each arm, or a .npy matrix.")
+    Path, Argument(metavar="ARMS", help="A row for each arm: CSV, .xlsx, Parquet or .npy.")
 ]
 Means = Annotated[
-    str | None, _in("Model", "The column of true means. It is never a feature.", metavar="COLUMN")
+    str | None,
+    option("Model", "The column of true means. It is never a feature.", metavar="COLUMN"),
 ]
 Ignore = Annotated[
-    list[str] | None, _in("Model", "Leave a column out. Repeat it for more.", metavar="COLUMN")
+    list[str] | None, option("Model", "Leave a column out. Repeat it for more.", metavar="COLUMN")
 ]
 Categorical = Annotated[
     list[str] | None,
-    _in("Model", "Read a column as categories. Repeat it for more.", metavar="COLUMN"),
+    option("Model", "Read a column as categories. Repeat it for more.", metavar="COLUMN"),
 ]
-Intercept = Annotated[bool | None, _in("Model", "Add a constant, or confirm that there is none.")]
+Intercept = Annotated[
+    bool | None, option("Model", "Add a constant, or confirm that there is none.")
+]
 Formula = Annotated[
-    str | None, _in("Model", "An R-style model, such as 'C(dose) + time + I(time**2)'.")
+    str | None, option("Model", "An R-style model, such as 'C(dose) + time + I(time**2)'.")
 ]
 Separator = Annotated[
-    str | None, _in("File", "ARMS's separator, if it is not found: one character, or tab.")
+    str | None, option("File", "ARMS's separator, if it is not found: one character, or tab.")
 ]
-Decimal = Annotated[str | None, _in("File", "The decimal mark, . or , for numbers such as 1,250.")]
+Decimal = Annotated[
+    str | None, option("File", "The decimal mark, . or , for numbers such as 1,250.")
+]
 SkipRows = Annotated[
-    int | None, _in("File", "The rows above ARMS's header, if it is not found.", min=0)
+    int | None, option("File", "The rows above ARMS's header, if it is not found.", min=0)
 ]
-Encoding = Annotated[str, _in("File", "The text encoding, such as cp1252 or utf-16.")]
+Encoding = Annotated[str, option("File", "The text encoding, such as cp1252 or utf-16.")]
 Theta = Annotated[
-    str | None, _in("Question", "The true parameter, a number for each feature: 1,0.")
+    str | None, option("Question", "The true parameter, a number for each feature: 1,0.")
 ]
-Sigma = Annotated[float, _in("Question", "The standard deviation of one measurement.")]
-Delta = Annotated[float, _in("Question", "The chance of a wrong answer that you accept.")]
-Epsilon = Annotated[float, _in("Question", "How far any arm's mean may be from the model.")]
-Tolerance = Annotated[float, _in("Question", "Any arm this close to the best will do.")]
-Minimize = Annotated[bool, _in("Question", "Lower is better.", "--minimize")]
+Sigma = Annotated[float, option("Question", "The standard deviation of one measurement.")]
+Delta = Annotated[float, option("Question", "The chance of a wrong answer that you accept.")]
+Epsilon = Annotated[float, option("Question", "How far any arm's mean may be from the model.")]
+Tolerance = Annotated[float, option("Question", "Any arm this close to the best will do.")]
+Minimize = Annotated[bool, option("Question", "Lower is better.", "--minimize")]
 Accuracy = Annotated[float, Option(help="The relative gap that the certificate must reach.")]
-Json = Annotated[bool, _in("Output", "Print one JSON object.", "--json")]
-Output = Annotated[Path | None, _in("Output", "Save the whole table as CSV.", metavar="FILE")]
+Json = Annotated[bool, option("Output", "Print one JSON object.", "--json")]
+Budget = Annotated[int | None, option("Question", "The measurements in all. There it stops.")]
+Plot = Annotated[Path | None, option("Output", "Save a plot: .png, .pdf or .svg.", metavar="FILE")]
+RunSheet = Annotated[
+    Path | None, option("Output", "Save a run sheet to fill in: CSV or .xlsx.", metavar="FILE")
+]
+Output = Annotated[Path | None, option("Output", "Save the whole table as CSV.", metavar="FILE")]
 
 _TABLE = "means ignore categorical intercept formula separator decimal skip_rows encoding"
 _QUESTION = "sigma delta epsilon tolerance minimize"
@@ -64,6 +76,17 @@ def arms_of(context: Context) -> "Arms":
     return read_arms(
         given["arms"], **{key: given[key] for key in _TABLE.split() if given[key] is not None}
     )
+
+
+@contextmanager
+def compiling_if(large: bool) -> Iterator[None]:
+    """A small job is over before the compiler would be, so it runs as NumPy."""
+    from linbandits.cli.output import announce_compiling
+    from linbandits.compiled.mode import interpreted
+
+    announce_compiling()
+    with nullcontext() if large else interpreted():
+        yield
 
 
 def question_of(context: Context) -> dict[str, Any]:

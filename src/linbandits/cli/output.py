@@ -1,6 +1,7 @@
 """Reports for the terminal, as JSON and as CSV. Users' text is never read as markup."""
 
 import json
+import re
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,6 +17,10 @@ if TYPE_CHECKING:
     from linbandits.api.results import Result
 
 _CONTROLS = {code: repr(chr(code))[1:-1] for code in (*range(32), *range(127, 160))}
+_OUTPUT_HEADERS = re.compile(
+    r"arm,(weight(,count)?|mean,fitted,true_rank|measure,measured,estimate,low,high(,in_answer)?)"
+    r"|algorithm,(mean_samples|rounds),[a-z0-9_,]+"
+)
 _PICTURES = ".png", ".pdf", ".svg"
 
 
@@ -23,10 +28,18 @@ def printable(text: str) -> str:
     return text.translate(_CONTROLS)
 
 
+def _is_output(path: Path) -> bool:
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        header = file.readline(1000).strip()
+    return not path.stat().st_size or bool(_OUTPUT_HEADERS.fullmatch(header))
+
+
 def prepare(given: dict[str, Any]) -> None:
     """Refuse, before any work, an output that cannot be written or would replace a file in use."""
     used = [Path(given[key]) for key in ("arms", "observations") if given.get(key)]
-    for option in (key for key in ("output", "plot") if given.get(key)):
+    rules = (name.strip() for names in given.get("algorithm") or () for name in names.split(","))
+    used += [Path(name.partition(".py:")[0].removesuffix(".py") + ".py") for name in rules]
+    for option in (key for key in ("output", "plot", "sheet") if given.get(key)):
         path = Path(given[option])
         if any(
             path.resolve() == u.resolve() or (path.exists() and u.exists() and path.samefile(u))
@@ -39,11 +52,15 @@ def prepare(given: dict[str, Any]) -> None:
             raise InputError(f"--plot {path} must end in one of {', '.join(_PICTURES)}")
         if option == "output" and path.suffix.lower() in (".xlsx", ".xls", ".ods"):
             raise InputError(f"--output writes CSV, so call the file {path.with_suffix('.csv')}")
+        if option == "output" and path.exists() and not _is_output(path):
+            raise InputError(
+                f"--output {path} exists, and is not a table that --output wrote. Give another name"
+            )
         used.append(path)
 
 
 def announce_compiling() -> None:
-    from linbandits.compiled.jit import before_compiling
+    from linbandits.compiled.mode import before_compiling
 
     def once() -> None:
         before_compiling.clear()
@@ -55,13 +72,11 @@ def announce_compiling() -> None:
 
 def report(result: "Result", as_json: bool, output: Path | None) -> None:
     from linbandits.api.results import figure
-    from linbandits.tables.files import write_text
+    from linbandits.tables.files import write_csv
     from linbandits.tables.writing import to_csv
 
     if output:
-        # The mark tells a spreadsheet that the file is UTF-8.
-        text = to_csv(result.table, digits=12)
-        write_text(output, text if text.isascii() else "\ufeff" + text)
+        write_csv(output, to_csv(result.table, digits=12))
     if as_json:
         print(json.dumps(result.to_dict()))
         return
@@ -71,7 +86,7 @@ def report(result: "Result", as_json: bool, output: Path | None) -> None:
             "yellow"
             if sentence.startswith("Warning")
             else "bold"
-            if sentence.startswith(("Stop.", "Go on."))
+            if sentence.startswith(("Stop", "Go on.", "No guarantee"))
             else ""
         )
         console.print(Text(printable(sentence), style), soft_wrap=True)

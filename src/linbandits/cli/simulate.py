@@ -1,6 +1,5 @@
 """`linbandits simulate`."""
 
-from pathlib import Path
 from typing import Annotated
 
 from typer import Context, Option
@@ -20,7 +19,7 @@ def simulate(
     tolerance: shared.Tolerance = 0.0,
     minimize: shared.Minimize = False,
     algorithm: Annotated[list[str] | None, Option(help=_ALGORITHMS)] = None,
-    preset: Annotated[str, Option(help="safe, paper or stated.")] = "safe",
+    preset: Annotated[str, Option(help="safe, learned, paper or stated.")] = "safe",
     stopping: Annotated[str | None, Option(help="A stopping rule other than the preset's.")] = None,
     norm_bound: Annotated[float | None, Option(help="The stated preset's bound on |θ|.")] = None,
     question: Annotated[
@@ -30,10 +29,11 @@ def simulate(
     batch: Annotated[int, Option(help="Measurements that are chosen at once.")] = 1,
     runs: Annotated[int, Option(help="Runs of each algorithm.")] = 100,
     seed: int = 0,
-    max_samples: Annotated[int, Option(help="A run is capped here.")] = 1_000_000,
-    plot: Annotated[
-        Path | None, Option(help="Save box plots: .png, .pdf or .svg.", metavar="FILE")
+    max_samples: Annotated[
+        int | None, Option(help="A run is capped here: by default 1,000,000, or 1000 if learned.")
     ] = None,
+    budget: shared.Budget = None,
+    plot: shared.Plot = None,
     means: shared.Means = None,
     ignore: shared.Ignore = None,
     categorical: shared.Categorical = None,
@@ -63,7 +63,7 @@ def simulate(
         result = simulations.simulate(
             table, **settings, algorithm=rules, preset=preset, stopping=stopping, question=question,
             level=level, norm_bound=norm_bound, batch=batch, runs=runs, seed=seed,
-            max_samples=max_samples, progress=lambda: bar.advance(task),
+            max_samples=max_samples, budget=budget, progress=lambda: bar.advance(task),
         )  # fmt: skip
     report(result, as_json, output)
     if plot:

@@ -8,17 +8,16 @@ Kernels allocate nothing, which lets them run without reference counting.
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
 from functools import cached_property, partial, update_wrapper
 from pathlib import Path
 from types import MethodType
 from typing import Any, TypeVar, cast
 
 import numba
-import numpy as np
 from numba.extending import overload_method, typeof_impl
 
 from linbandits.compiled import cache
+from linbandits.compiled.mode import INTERPRETING, before_compiling
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -30,8 +29,6 @@ _OPTIONS = {
 }
 _INLINE = {"forceinline": True, "no_cpython_wrapper": True}
 _METHODS: set[str] = set()
-_INTERPRETING = ContextVar("interpreting", default=bool(numba.config.DISABLE_JIT))
-before_compiling: list[Callable[[], object]] = []
 
 
 @contextmanager
@@ -90,7 +87,7 @@ class Kernel:
         return self._dispatcher(**_INLINE) if self.inline else self.for_python
 
     def __call__(self, *arguments: Any) -> Any:
-        return (self.plain if _INTERPRETING.get() else self.for_python)(*arguments)
+        return (self.plain if INTERPRETING.get() else self.for_python)(*arguments)
 
     def __get__(self, part: object, owner: type) -> Any:
         return self if part is None else MethodType(self, part)
@@ -162,14 +159,3 @@ def accessor(function: F) -> F:
 def uncompiled(function: F) -> F:
     """A kernel as plain Python. The kernels that it calls are still compiled."""
     return cast(F, cast(Kernel, function).plain)
-
-
-@contextmanager
-def interpreted() -> Iterator[None]:
-    """Run all kernels as NumPy, for work that is shorter than compiling would be."""
-    token = _INTERPRETING.set(True)
-    try:
-        with np.errstate(all="ignore"):
-            yield
-    finally:
-        _INTERPRETING.reset(token)

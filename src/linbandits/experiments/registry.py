@@ -17,7 +17,11 @@ _NAMES = (
     "error_rates",
     "misspecification",
     "leaderboard",
+    "real_tables",
 )
 
 
-EXPERIMENTS = {name: Experiment(f"linbandits.experiments.{name}") for name in _NAMES}
+_ON_REQUEST = {"real_tables"}  # no part of `all`
+EXPERIMENTS = {
+    name: Experiment(f"linbandits.experiments.{name}", name not in _ON_REQUEST) for name in _NAMES
+}

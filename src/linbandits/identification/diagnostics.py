@@ -4,6 +4,8 @@ import numpy as np
 from scipy.special import chdtrc
 
 from linbandits.checks import Indices, Matrix, Vector
+from linbandits.compiled.matrices import entry
+from linbandits.identification.protocols import Answer, Question
 from linbandits.span import span_of
 
 
@@ -36,3 +38,14 @@ def misfit_p_value(arms: Matrix, counts: Indices, averages: Vector, epsilon: flo
 
         least = minimize(misfit, start, jac=True, method="L-BFGS-B").fun
     return float(chdtrc(freedom, least)) if freedom else 1.0
+
+
+def refuted(question: Question, answer: Answer, low: Vector, high: Vector) -> bool:
+    """Whether one of the answer's contrasts fails for all means within these intervals."""
+    slacks = np.zeros(len(low))
+    for group in range(question.groups(answer)):
+        anchor, sign = question.contrasts(answer, group, slacks)
+        leads = entry(high, anchor) - low if sign > 0 else high - entry(low, anchor)
+        if (leads + slacks < 0).any():
+            return True
+    return False

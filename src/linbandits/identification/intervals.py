@@ -2,10 +2,11 @@
 
 import copy
 import math
+from typing import NamedTuple
 
 import numpy as np
 
-from linbandits.checks import Matrix, Vector
+from linbandits.checks import Vector
 from linbandits.compiled.jit import kernel
 from linbandits.identification.bounds import (
     LADDER,
@@ -23,8 +24,15 @@ from linbandits.span import blocks, squared_norms
 _GROWTH, _FARTHEST = 1.5, 10_000
 
 
-def mean_intervals(learner: Learner) -> Matrix:
-    """Rows of estimates, lows and highs. All hold at once and at all times, with chance 1 - δ.
+class Intervals(NamedTuple):
+    estimates: Vector
+    low: Vector
+    high: Vector
+    clash: bool  # Some arm's own average rules out all that the model allows it.
+
+
+def mean_intervals(learner: Learner) -> Intervals:
+    """An interval for each point. All hold at once and at all times, with chance 1 - δ.
 
     Half of δ is the stopping rule's least-squares event. The other half bounds each arm's own
     average, which is what narrows an interval below ε.
@@ -50,7 +58,9 @@ def mean_intervals(learner: Learner) -> Matrix:
     agree = (averages - reach <= high[pulled]) & (low[pulled] <= averages + reach)
     low[pulled] = np.maximum(averages - reach, np.where(agree, low[pulled], -np.inf))
     high[pulled] = np.minimum(averages + reach, np.where(agree, high[pulled], np.inf))
-    return np.array([fit.estimates, low, high])
+    estimates = fit.estimates.copy()
+    estimates[pulled[~agree]] = averages[~agree]
+    return Intervals(np.clip(estimates, low, high), low, high, not agree.all())
 
 
 @kernel
@@ -83,9 +93,7 @@ def pulls_to_go(learner: Learner) -> int | None:
     """Roughly the pulls until the stop if each reward met its estimate. None if out of sight."""
     if not learner.setup.traits.memoryless:
         return None
-    imagined = copy.deepcopy(
-        learner, {id(x): x for x in (learner.setup, learner.problem, learner.fit.points)}
-    )
+    imagined = copy.deepcopy(learner, learner.shared)
     estimates = learner.fit.estimates[: learner.problem.count]
     while imagined.pulls < _FARTHEST * learner.pulls:
         counts = imagined.ask_batch(math.ceil((_GROWTH - 1) * imagined.pulls), steps=200)

@@ -47,6 +47,11 @@ class Learner:
             self.fit.refit()
 
     @property
+    def shared(self) -> dict[int, object]:
+        """What a deep copy need not copy, as its memo."""
+        return {id(each): each for each in (self.setup, self.problem, self.fit.points)}
+
+    @property
     def pulls(self) -> int:
         return round(self.fit.pulls())
 
@@ -121,7 +126,7 @@ class Learner:
         if len(self.opening):
             weights = core_set(self.problem.arms).weights
             return round_design(self.problem.arms, weights, size, self.opening)
-        imagined = copy.deepcopy(self.fit, {id(self.fit.points): self.fit.points})
+        imagined = copy.deepcopy(self.fit, self.shared)
         self._loop(imagine_rounds)(
             self.rule, self.question, imagined, min(size, steps), float(size)
         )

@@ -1,10 +1,15 @@
 """The settings of a problem, as a user gives them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from linbandits import checks
 from linbandits.checks import InputError
 from linbandits.identification.presets import PRESETS
+
+Source = Callable[..., Any]  # a user's function of `Observations`, or a class with `choose`
+Algorithm = str | Source
 
 
 @dataclass(frozen=True)

@@ -42,13 +42,14 @@ QUESTIONS = {
 class Stop(NamedTuple):
     start: str  # "module:function", under linbandits.identification.stopping
     robust: bool = False  # allows an epsilon above 0
+    proved: bool = False
 
 
 STOPPING = {
-    "safe": Stop("safe:start", robust=True),
-    "featureless": Stop("safe:start", robust=True),
+    "safe": Stop("safe:start", robust=True, proved=True),
+    "featureless": Stop("safe:start", robust=True, proved=True),
     "heuristic": Stop("likelihood_ratio:start"),
-    "proved": Stop("likelihood_ratio:start"),
+    "proved": Stop("likelihood_ratio:start", proved=True),
     "naive": Stop("likelihood_ratio:start"),
     "own": Stop("own:start"),
 }

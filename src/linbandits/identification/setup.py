@@ -6,14 +6,12 @@ from dataclasses import replace
 from numpy.typing import ArrayLike
 
 from linbandits.checks import Declined, entry
-from linbandits.identification.options import Options
+from linbandits.identification.options import Algorithm, Options
 from linbandits.identification.presets import PRESETS
 from linbandits.identification.problem import Items, Problem
 from linbandits.identification.protocols import Question, StartRule, StoppingRule
 from linbandits.identification.registry import QUESTIONS, RULES, STOPPING, resolve
 from linbandits.identification.rules import plain
-
-Algorithm = str | plain.Source
 
 
 class Setup:

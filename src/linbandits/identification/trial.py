@@ -24,9 +24,14 @@ NOISES = {
 class Trial(NamedTuple):
     samples: int
     capped: bool
-    wrong: bool  # stopped, with a wrong answer
+    mistaken: bool
     answer: Said  # for a capped run, the answer at the cap
     counts: Indices  # over the user's arms; twins' pulls go to the first of them
+
+    @property
+    def wrong(self) -> bool:
+        """Whether it stopped with a wrong answer."""
+        return self.mistaken and not self.capped
 
 
 def distinct_means(setup: Setup, means: Vector) -> Vector:
@@ -71,7 +76,7 @@ def outcome(learner: Learner, truth: Vector, stopped: bool) -> Trial:
     problem, answer = learner.problem, learner.answer
     counts = np.zeros(len(problem.merged), dtype=np.int64)
     counts[problem.originals] = learner.counts
-    wrong = stopped and not learner.question.is_right(answer, truth)
+    wrong = not learner.question.is_right(answer, truth)
     return Trial(learner.pulls, not stopped, wrong, learner.question.say(answer, problem), counts)
 
 

@@ -9,6 +9,7 @@ class Experiment(NamedTuple):
     """A package with a module for each stage, or one module with all of them."""
 
     module: str
+    in_all: bool = True
 
     @property
     def name(self) -> str:

@@ -43,7 +43,9 @@ class Plan:
         for name, experiment in experiments.items():
             self._plan(name, experiment)
         names = ["claims.csv", "claims.md", "provenance.json"]
-        self.publish(self.figures, "verdicts", names, self.resolved(), self.keys)
+        self.in_all = [name for name, experiment in experiments.items() if experiment.in_all]
+        keys = [self.keys[name] for name in self.in_all]
+        self.publish(self.figures, "verdicts", names, self.resolved(), keys)
 
     def _plan(self, name: str, experiment: Experiment) -> None:
         settings, section = experiment.load("settings"), getattr(self.config, name)

@@ -1,6 +1,5 @@
 """A user's table of candidates, as named arms with features."""
 
-import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -14,13 +13,12 @@ from numpy.typing import ArrayLike
 from linbandits import checks
 from linbandits.checks import InputError, Matrix, Vector
 from linbandits.span import Span, span_of
-from linbandits.tables import limits
-from linbandits.tables.cells import Dialect, Sheet, matches, read_sheet
+from linbandits.tables import doubts, limits
+from linbandits.tables.cells import Dialect, read_sheet
 from linbandits.tables.columns import check_levels, is_numeric, read_numbers
 from linbandits.tables.features import formula_columns, formula_features, plain_features
 from linbandits.tables.labels import in_order
-
-_QUANTITY = re.compile(r"\W{0,2}\d[\d.,' ]*\D{0,6}")  # such as $5, 12% or 20 mg
+from linbandits.tables.sheet import Sheet, matches
 
 
 class Model(NamedTuple):
@@ -41,6 +39,11 @@ class Arms:
     terms: str = "the columns as given"
     constant_chosen: bool = False
     warnings: tuple[str, ...] = ()
+    linear_warnings: tuple[str, ...] = ()  # that matter to a linear model alone
+    factors: pd.DataFrame | None = None  # the columns in use, as numbers and categories
+    sheet: Sheet | None = None  # the cells as they were written
+    named_by: str | None = None  # None: the arms are numbered
+    reading: str = ""  # how many rows were read, and what each column was taken for
 
     @cached_property
     def span(self) -> Span:
@@ -49,6 +52,30 @@ class Arms:
     @cached_property
     def has_constant(self) -> bool:
         return self.span.contains(np.ones(len(self.names)))
+
+    @cached_property
+    def numbered(self) -> bool:
+        """Whether the arms have only their rows' numbers for names."""
+        counted = isinstance(self.names[0], int) or self.source != "arms"
+        return not self.named_by and counted
+
+    @property
+    def described(self) -> str:
+        """The model as the learned preset has it."""
+        factors = list(self.columns if self.factors is None else self.factors)
+        listed = ", ".join(factors[:12]) + ", ..." * (len(factors) > 12)
+        return f"learned, from {listed or 'no factors'} ({len(self.names):,} arms)"
+
+    def spelled(self, name: Hashable) -> str:
+        """A row's number says little, so its factors follow it."""
+        if not self.numbered or self.sheet is None or self.factors is None:
+            return str(name)
+        row, cells = self.names.index(name), self.sheet.columns
+        return f"{name} ({', '.join(f'{c} = {cells[c][row]}' for c in self.factors.columns[:12])})"
+
+    @property
+    def model_warnings(self) -> tuple[str, ...]:
+        return self.warnings + self.linear_warnings
 
     def constant_warnings(self) -> tuple[str, ...]:
         if self.has_constant or self.constant_chosen:
@@ -94,7 +121,12 @@ def from_matrix(values: Any, model: Model, source: str = "arms", first: int = 0)
         f"{at + first}" for at in range(values.shape[1])
     ]
     arms = Arms(
-        names, features, columns, source=source, constant_chosen=model.intercept is not None
+        names,
+        features,
+        columns,
+        source=source,
+        constant_chosen=model.intercept is not None,
+        reading=f"{source}: {len(values):,} rows of {values.shape[1]:,} numbers.",
     )
     try:
         arms.span  # noqa: B018 (Finding the span checks the numbers.)
@@ -126,6 +158,43 @@ def _names(sheet: Sheet, ignored: set[str]) -> tuple[list[str], list[str]]:
     return list(places), columns
 
 
+def reading_of(sheet: Sheet, roles: dict[str, str]) -> str:
+    columns = [f"{column} ({roles.get(column, 'not used')})" for column in sheet.columns]
+    more = f", and {len(columns) - 20:,} more" * (len(columns) > 20)
+    return f"{sheet.source}: {len(sheet.rows):,} rows, with {', '.join(columns[:20])}{more}."
+
+
+def _typed(
+    sheet: Sheet, used: list[str], categories: set[str], means: list[str], decimal: str | None
+) -> pd.DataFrame:
+    numeric = [column for column in used if column not in categories and is_numeric(sheet, column)]
+    typed: dict[str, Any] = read_numbers(sheet, numeric + means, decimal, means)
+    for column in (column for column in used if column not in typed):
+        typed[column] = pd.Categorical(cells := sheet.filled(column), list(dict.fromkeys(cells)))
+        if column not in categories:
+            check_levels(sheet, column)
+    return pd.DataFrame(typed, index=range(len(sheet.rows)))
+
+
+def _features(
+    sheet: Sheet, frame: pd.DataFrame, names: list[str], model: Model
+) -> tuple[list[str], Matrix, str]:
+    """The features' names, the features, and the model in words."""
+    if model.formula:
+        columns, features = formula_features(sheet.source, frame, model.formula)
+        if not np.isfinite(features).all():
+            row, place = np.argwhere(~np.isfinite(features))[0]
+            raise sheet.fault(row, columns[place], "the formula's value is not a finite number")
+        return columns, features, model.formula
+    if frame.columns.empty and not model.intercept:
+        limits.check_shape(sheet.source, len(names), len(names))
+        return names, np.eye(len(names)), "no features, so each arm stands alone"
+    terms = ["1"] * bool(model.intercept)
+    terms += [f"C({name})" if frame[name].dtype == "category" else name for name in frame]
+    words = " + ".join(terms[:12]) + " + ..." * (len(terms) > 12)
+    return *plain_features(sheet.source, frame, bool(model.intercept)), words
+
+
 def from_sheet(sheet: Sheet, model: Model, decimal: str | None, labels: Any = None) -> Arms:
     """`labels` name the arms when no column does."""
     if not sheet.rows:
@@ -134,88 +203,81 @@ def from_sheet(sheet: Sheet, model: Model, decimal: str | None, labels: Any = No
         raise InputError(
             "a formula has a constant unless it says '0 +', so takes no intercept option"
         )
-    ignored, categories = (
-        set(map(sheet.find, model.ignore)),
-        set(map(sheet.find, model.categorical)),
-    )
+    ignored, categories = (set(map(sheet.find, c)) for c in (model.ignore, model.categorical))
     means = [sheet.find(model.means)] if model.means else []
-    names, named_by = _names(sheet, ignored)
+    in_formula = formula_columns(model.formula or "", list(sheet.columns)).values()
+    features_called_id = matches("id", [*categories, *in_formula, *means])
+    names, named_by = _names(sheet, {*ignored, *features_called_id})
     free = [column for column in sheet.columns if column not in {*ignored, *means, *named_by}]
-    used = (
-        formula_columns(model.formula, free)
-        if model.formula
-        else dict(zip(free, free, strict=True))
-    )
+    words = formula_columns(model.formula, free) if model.formula else {c: c for c in free}
+    used = [column for column in free if column in set(words.values())]
     limits.at_most(sheet.source, len(used), limits.MOST_FEATURES, "features")
-    if unnamed := [column for column in used.values() if column.startswith("unnamed ")]:
-        raise InputError(
-            f"{sheet.source}: a column has no header. Name it (arm, if it names the arms), or give "
-            f"--ignore '{unnamed[0]}'"
-        )
-    numeric = [
-        column for column in used.values() if column not in categories and is_numeric(sheet, column)
-    ]
-    typed: dict[str, Any] = read_numbers(sheet, numeric + means, decimal, means)
-    warnings = []
+    doubts.refuse_unnamed(sheet.source, used)
+    typed = _typed(sheet, used, categories, means, decimal)
+    factors = typed[used]
+    frame = pd.DataFrame({word: typed[column] for word, column in words.items()}, typed.index)
+    columns, features, terms = _features(sheet, frame, names, model)
+    warnings = [*sheet.warnings, *doubts.column_warnings(factors, categories)]
     if names[-1].casefold() in ("total", "sum", "mean", "average"):
         warnings.append(
             f"The last row, {names[-1]!r}, is read as an arm. Delete it if it sums up the others."
         )
-    for column in (column for column in used.values() if column not in typed):
-        typed[column] = pd.Categorical(cells := sheet.filled(column), list(dict.fromkeys(cells)))
-        if column not in categories:
-            check_levels(sheet, column)
-            if len(set(cells)) == len(cells) > 3:
-                warnings.append(
-                    f"Every arm has its own level of {column!r}, so none tells about another. If "
-                    "it names the arms, call it arm. Or leave it out with --ignore."
-                )
-            elif all(map(_QUANTITY.fullmatch, cells)):
-                warnings.append(
-                    f"{column!r} is read as categories, since {cells[0]!r} is not a plain number."
-                )
-    frame = pd.DataFrame(
-        {word: typed[column] for word, column in used.items()}, index=range(len(names))
-    )
-    if model.formula:
-        columns, features = formula_features(sheet.source, frame, model.formula)
-    else:
-        columns, features = plain_features(sheet.source, frame, bool(model.intercept))
-    if not np.isfinite(features).all():
-        row, place = np.argwhere(~np.isfinite(features))[0]
-        raise sheet.fault(row, columns[place], "the formula's value is not a finite number")
-    terms = ["1"] * bool(model.intercept) + [c if c in numeric else f"C({c})" for c in used]
+    levels = {c: f"{factors[c].nunique():,} categories" for c in factors.select_dtypes("category")}
+    roles = dict.fromkeys(used, "numbers") | levels
+    roles |= dict.fromkeys(named_by, "names") | dict.fromkeys(means, "true means")
+    constant = bool(model.formula or model.intercept or levels)
     return Arms(
         names if named_by or labels is None else labels, features, columns,
-        typed[means[0]] if means else None, sheet.source,
-        model.formula or " + ".join(terms[:12]) + " + ..." * (len(terms) > 12),
+        typed[means[0]].to_numpy() if means else None, sheet.source, terms,
         bool(model.formula) or model.intercept is not None, tuple(warnings),
+        tuple(doubts.near_dependence(factors, constant)), factors, sheet,
+        named_by[0] if named_by else None, reading_of(sheet, roles),
     )  # fmt: skip
+
+
+def _sheet_of(frame: pd.DataFrame, source: str, first: int) -> Sheet:
+    limits.check_shape(source, *frame.shape)
+    if not frame.index.is_unique or not frame.columns.is_unique:
+        raise InputError(f"{source}: the DataFrame's index and columns must have no repeats")
+    cells = {
+        str(name): list(map(str, column.astype(object).where(column.notna(), "").tolist()))
+        for name, column in frame.items()
+    }
+    return Sheet(source, list(range(first, first + len(frame))), cells)
+
+
+def _with_categories(model: Model, frame: pd.DataFrame) -> Model:
+    return model._replace(
+        categorical=[*model.categorical, *map(str, frame.select_dtypes("category"))]
+    )
 
 
 def from_frame(frame: pd.DataFrame, model: Model) -> Arms:
     """A DataFrame passes the same checks as a file. Its index names the arms, if no column does."""
-    limits.check_shape("arms", *frame.shape)
-    if not frame.index.is_unique or not frame.columns.is_unique:
-        raise InputError("arms: the DataFrame's index and columns must have no repeats")
-    cells = {
-        str(name): ["" if pd.isna(v) else str(v) for v in column.tolist()]
-        for name, column in frame.items()
-    }
-    sheet = Sheet("arms", list(range(len(frame))), cells)
-    model = model._replace(
-        categorical=[*model.categorical, *map(str, frame.select_dtypes("category"))]
-    )
-    named = [column for column in frame if str(column) in sheet.name_columns()]
+    sheet, model = _sheet_of(frame, "arms", 0), _with_categories(model, frame)
     arms = from_sheet(sheet, model, ".", frame.index.tolist())
-    return (
-        replace(arms, names=frame[named[0]].tolist())
-        if len(named) == 1 and named[0] not in model.ignore
-        else arms
-    )
+    named = [column for column in frame if str(column) == arms.named_by]
+    return replace(arms, names=frame[named[0]].tolist()) if named else arms
+
+
+def _from_parquet(path: str | Path, model: Model) -> Arms:
+    import pyarrow.parquet
+
+    try:
+        shape = (file := pyarrow.parquet.ParquetFile(path)).metadata
+        limits.check_shape(str(path), shape.num_rows, shape.num_columns)
+        frame = file.read().to_pandas()
+    except (OSError, pyarrow.ArrowException) as error:
+        raise InputError(f"{path} is not a Parquet table: {error}") from None
+    if not any(frame.index.names) and not pd.api.types.is_integer_dtype(frame.index):
+        frame = frame.rename_axis("arm")
+    frame = frame.reset_index(drop=not any(frame.index.names), allow_duplicates=True)
+    return from_sheet(_sheet_of(frame, str(path), 1), _with_categories(model, frame), ".")
 
 
 def load_arms(path: str | Path, model: Model, dialect: Dialect) -> Arms:
+    if Path(path).suffix.lower() in (".parquet", ".pq"):
+        return _from_parquet(path, model)
     if Path(path).suffix.lower() != ".npy":
         known = [model.means or "arm", *model.ignore, *model.categorical]
         return from_sheet(read_sheet(path, dialect, known), model, dialect.decimal)

@@ -7,7 +7,7 @@ import numpy as np
 
 from linbandits.checks import InputError, Vector
 from linbandits.tables import numerals
-from linbandits.tables.cells import Sheet
+from linbandits.tables.sheet import Sheet
 
 _MISSING = {"nan", "inf", "-inf", "#n/a", "#value!", "#div/0!", "#ref!", "#num!"}
 _CATEGORY_HINT = "If the column holds categories, name it with --categorical"
@@ -20,24 +20,29 @@ def is_numeric(sheet: Sheet, column: str) -> bool:
 def check_levels(sheet: Sheet, column: str) -> None:
     """'Water' and 'water' are probably one level, but 'Co' and 'CO' are two."""
     spellings: dict[str, str] = {}
-    for index, cell in enumerate(sheet.columns[column]):
+    for cell in dict.fromkeys(sheet.columns[column]):
         plain = " ".join(unicodedata.normalize("NFKC", cell).casefold().rstrip(".").split())
         if (first := spellings.setdefault(plain, cell)) != cell:
             problem = f"{cell!r} and {first!r} differ only in letter case, spacing or a full stop"
             hint = "If they are two levels, name the column with --categorical"
-            raise sheet.fault(index, column, f"{problem}. {hint}")
+            raise sheet.fault(sheet.columns[column].index(cell), column, f"{problem}. {hint}")
 
 
 def _decimal_mark(sheet: Sheet, columns: Sequence[str], given: str | None) -> str:
     if given not in (None, ".", ","):
         raise InputError(f"--decimal must be . or , not {given!r}")
     marks = numerals.possible_marks(cell for column in columns for cell in sheet.columns[column])
-    if len(marks) == 1 or (marks and given):
-        return marks[0] if len(marks) == 1 else str(given)
+    if given in marks or (len(marks) == 1 and not given):
+        return given or marks[0]
     # Left are files that mix the marks, and those whose only marks could also group thousands.
     cells = (
         (i, column, cell) for column in columns for i, cell in enumerate(sheet.columns[column])
     )
+    if given:
+        index, column, cell = next(c for c in cells if given not in numerals.possible_marks(c[2:]))
+        raise sheet.fault(
+            index, column, f"{cell!r} is not a number with the decimal mark {given!r}"
+        )
     if not marks:
         kinds: dict[str, list[tuple[int, str, str]]] = {"comma": [], "point": []}
         for place in cells:
@@ -59,14 +64,16 @@ def read_numbers(
 ) -> dict[str, Vector]:
     """Columns as numbers. Those that are not `required` to be could have been categories."""
     for column in columns:
-        for index, cell in enumerate(sheet.filled(column)):
+        for cell in dict.fromkeys(sheet.filled(column)):
             if not numerals.is_number(cell):
+                index = sheet.columns[column].index(cell)
                 hints = [_CATEGORY_HINT, "If this row is the header, give --skip-rows"]
                 hints = [] if column in required else hints[: 1 if index else 2]
                 raise sheet.fault(index, column, ". ".join([f"{cell!r} is not a number", *hints]))
     mark, values = _decimal_mark(sheet, columns, decimal), {}
     for column in columns:
-        values[column] = np.array([numerals.value(cell, mark) for cell in sheet.columns[column]])
+        read = {cell: numerals.value(cell, mark) for cell in set(sheet.columns[column])}
+        values[column] = np.array([read[cell] for cell in sheet.columns[column]])
         if (huge := np.abs(values[column]) > 1e100).any():
             raise sheet.fault(int(huge.argmax()), column, "the number is past the limit of 1e100")
     return values

@@ -12,7 +12,7 @@ import pandas as pd
 
 from linbandits.checks import InputError, Matrix
 from linbandits.tables import limits
-from linbandits.tables.cells import matches
+from linbandits.tables.sheet import matches
 
 
 def plain_features(source: str, frame: pd.DataFrame, intercept: bool) -> tuple[list[str], Matrix]:
@@ -24,8 +24,6 @@ def plain_features(source: str, frame: pd.DataFrame, intercept: bool) -> tuple[l
     for name, column in frame.items():
         names += [f"{name}={level}" for level in levels[name]] if name in levels else [name]
         blocks.append(np.eye(len(levels[name]))[column.cat.codes] if name in levels else column)
-    if not names:
-        raise InputError(f"{source}: no column is left to be a feature")
     return names, np.column_stack(blocks).astype(float, copy=False)
 
 

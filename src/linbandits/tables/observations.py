@@ -1,44 +1,100 @@
-"""A user's log of measurements: a column `arm`, a column `reward`, and any others."""
+"""A log as a lab keeps it: a row for each measurement, which may have failed or be pending."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from difflib import get_close_matches
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
-from linbandits.checks import InputError
+import numpy as np
+import pandas as pd
+
+from linbandits.checks import Indices, InputError, Mask, Vector
+from linbandits.tables.candidates import Arms, reading_of
 from linbandits.tables.cells import Dialect, read_sheet
 from linbandits.tables.columns import read_numbers
-from linbandits.tables.writing import defused
+from linbandits.tables.matching import match
+from linbandits.tables.numerals import is_number
+from linbandits.tables.sheet import Sheet, matches
+
+PENDING = {"", "pending", "running", "tbd", "todo", "?"}
+FAILED = {"failed", "fail", "error", "na", "n/a", "nan", "#n/a", "null", "none", "-", "–", "—", "x"}
 
 
-def _hint(cell: str, names: Sequence[str]) -> str:
-    if all(name == str(number) for number, name in enumerate(names, 1)):
-        return f". The arms are numbered 1 to {len(names)}, unless a column arm or name names them"
-    near = get_close_matches(cell, names, n=1)
-    return f". Is it {near[0]!r}?" if near else f". The first arm is called {names[0]!r}"
+class Log(NamedTuple):
+    places: Indices  # as in `Matched`
+    rewards: Vector  # NaN if failed or pending
+    failed: Mask
+    blocks: list[str] | None = None
+    unlisted: pd.DataFrame | None = None
+    first_stray: InputError | None = None  # the first row that is no candidate
+    reading: str = ""
+    warnings: tuple[str, ...] = ()
+
+
+def _outcome_column(sheet: Sheet, arms: Arms, reward: str | None) -> str:
+    factors = [] if arms.factors is None else list(arms.factors)
+    if not reward and not matches("reward", list(sheet.columns)):
+        others = [
+            c for c in sheet.columns if c not in sheet.name_columns() and not matches(c, factors)
+        ]
+        others.sort(key=lambda column: not any(map(is_number, sheet.columns[column])))
+        listed = f", such as {' or '.join(map(repr, others[:3]))}" * bool(others)
+        raise InputError(
+            f"{sheet.source} needs a header with a column reward, or --reward to name the "
+            f"outcome's column{listed}"
+        )
+    if matches(column := sheet.find(reward or "reward"), factors):
+        raise InputError(
+            f"{arms.source} has a column {column!r} too, so the outcome would be a factor. Leave "
+            "it out with --ignore"
+        )
+    return column
+
+
+def _spilled(sheet: Sheet, column: str, roles: dict[str, str], cells: list[str]) -> list[str]:
+    """In a file parted by commas, 1,5 is a 1 and a 5."""
+    names = list(sheet.columns)
+    for after in names[names.index(column) + 1 :][:1]:
+        beside = [cell for cell in sheet.columns[after] if cell]
+        whole = all(cell.lstrip("-").isdigit() for cell in cells)
+        suspect = sheet.separator == "," and after not in roles and cells and whole
+        if suspect and 2 * sum(map(str.isdigit, beside)) > len(beside):
+            return [
+                f"Every {column!r} is a whole number, and {after!r} beside it holds digits. If a "
+                "decimal comma has split them, the decimals are lost: write decimal points."
+            ]
+    return []
 
 
 def load_observations(
-    path: str | Path, names: Sequence[str], dialect: Dialect
-) -> tuple[list[str], list[float]]:
-    sheet = read_sheet(path, dialect, ["reward"], "--observations-encoding")
+    path: str | Path, arms: Arms, dialect: Dialect, reward: str | None = None,
+    block: str | None = None,
+) -> Log:  # fmt: skip
+    known = [reward or "reward", *([] if arms.factors is None else arms.factors)]
+    sheet = read_sheet(path, dialect, known, "--observations-encoding")
     if not sheet.columns:
-        return [], []
-    if not sheet.name_columns():
-        raise InputError(f"{path} needs a header with the columns arm and reward")
-    column, reward = min(sheet.name_columns(), key=str.casefold), sheet.find("reward")
-    # A name may come back from a table that we wrote, or be typed in another letter case.
-    exact, loose = (
-        {str(defused(name)): name for name in names} | {n: n for n in names},
-        defaultdict(list),
-    )
-    for name in names:
-        loose[name.casefold()].append(name)
-    arms = []
-    for index, cell in enumerate(sheet.filled(column)):
-        found = [exact[cell]] if cell in exact else loose[cell.casefold()]
-        if len(found) != 1:
-            problem = f"could be any of {found}" if found else f"is not an arm{_hint(cell, names)}"
-            raise sheet.fault(index, column, f"{cell!r} {problem}")
-        arms.append(found[0])
-    return arms, read_numbers(sheet, [reward], dialect.decimal, [reward])[reward].tolist()
+        nothing = np.zeros(0, dtype=np.int64)
+        return Log(nothing, 1.0 * nothing, nothing > 0, reading=f"{path}: no rows.")
+    column = _outcome_column(sheet, arms, reward)
+    roles = {column: "the outcome"} | ({sheet.find(block): "blocks"} if block else {})
+    matched = match(sheet, arms, list(roles), dialect.decimal)
+    words = [cell.casefold() for cell in sheet.columns[column]]
+    failed = np.array([word in FAILED for word in words], dtype=bool)
+    done = np.flatnonzero([word not in FAILED and word not in PENDING for word in words])
+    kept = {name: [cells[i] for i in done] for name, cells in sheet.columns.items()}
+    measured = replace(sheet, rows=[sheet.rows[i] for i in done], columns=kept)
+    for index, cell in enumerate(kept[column]):
+        if not is_number(cell):
+            problem = f"{cell!r} is not a number. Write failed if it failed, or nothing if pending"
+            raise measured.fault(index, column, problem)
+    rewards = np.full(len(words), np.nan)
+    rewards[done] = read_numbers(measured, [column], dialect.decimal, [column])[column]
+    blocks = None
+    if block:
+        measured.filled(sheet.find(block))
+        blocks = [cell.casefold() for cell in sheet.columns[sheet.find(block)]]
+    roles |= matched.roles
+    warnings = *sheet.warnings, *_spilled(sheet, column, roles, kept[column])
+    return Log(
+        matched.places, rewards, failed, blocks, matched.unlisted, matched.first_stray,
+        reading_of(sheet, roles), warnings,
+    )  # fmt: skip

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from linbandits.checks import InputError, Matrix, Vector
+from linbandits.identification.options import Source
 from linbandits.identification.problem import Problem
 from linbandits.identification.protocols import (
     Answer,
@@ -36,9 +37,6 @@ class Observations:
     epsilon: float
     tolerance: float
     rng: np.random.Generator
-
-
-Source = Callable[..., Any]  # a user's function of `Observations`, or a class with `choose`
 
 
 def _frozen(array: Matrix) -> Matrix:

@@ -34,14 +34,9 @@ def identify(
             "stopping": stopping, "question": options.question, "delta": options.delta,
             "declined": declined,
         }  # fmt: skip
-        for run, (samples, capped, wrong, _, counts) in zip(seeds.runs, results, strict=True):
-            yield shared | {
-                "run": run,
-                "samples": samples,
-                "capped": capped,
-                "wrong": wrong,
-                "counts": counts,
-            }
+        for run, trial in zip(seeds.runs, results, strict=True):
+            outcome = {"samples": trial.samples, "capped": trial.capped, "wrong": trial.wrong}
+            yield shared | {"run": run, **outcome, "counts": trial.counts}
 
 
 def times(instances: list[Case], seeds: Seeds, cells: list[dict[str, Any]]) -> Rows:

@@ -1,0 +1,54 @@
+"""The measurements of named arms, in the order told and in the rewards' own units."""
+
+from array import array
+from collections.abc import Hashable, Iterable, Sequence
+
+import numpy as np
+
+from linbandits.checks import Indices, InputError, Vector
+
+
+class Journal:
+    def __init__(self, names: Sequence[Hashable]) -> None:
+        self._place_of = {name: place for place, name in enumerate(names)}
+        self._block_of: dict[Hashable, int] = {}
+        self._places, self._rewards, self._blocks = array("q"), array("d"), array("q")
+        self.failed: Indices = np.zeros(0, dtype=np.int64)  # a place for each failure
+        self.pending: Indices = np.zeros(0, dtype=np.int64)
+        self.unplaced = 0  # measurements of something that is unknown
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    def place(self, arm: Hashable) -> int:
+        if not isinstance(arm, Hashable) or arm not in self._place_of:
+            first = next(iter(self._place_of))
+            raise InputError(f"{arm!r} is not an arm; the first is called {first!r}")
+        return self._place_of[arm]
+
+    def places_of(self, arms: Iterable[Hashable]) -> Indices:
+        return np.array([self.place(arm) for arm in arms], dtype=np.int64)
+
+    def add(self, places: list[int], rewards: list[float], blocks: Sequence[Hashable]) -> None:
+        self._blocks.extend([self._block_of.setdefault(b, len(self._block_of)) for b in blocks])
+        self._places.extend(places)
+        self._rewards.extend(rewards)
+
+    @property
+    def places(self) -> Indices:
+        return np.array(self._places, dtype=np.int64)
+
+    @property
+    def rewards(self) -> Vector:
+        return np.array(self._rewards)
+
+    @property
+    def blocks(self) -> Indices:
+        return np.array(self._blocks, dtype=np.int64)
+
+
+def tallies(places: Indices, rewards: Vector, count: int) -> tuple[Indices, Vector, float]:
+    """Each arm's count and average, and the sum of squares of repeats about their averages."""
+    counts = np.bincount(places, minlength=count)
+    averages = np.bincount(places, rewards, count) / np.maximum(counts, 1)
+    return counts, averages, float(((rewards - averages[places]) ** 2).sum())

@@ -1,0 +1,21 @@
+"""Which preset a user's options ask for."""
+
+from linbandits.checks import InputError
+from linbandits.identification.presets import PRESETS
+
+LEARNED = "learned"
+
+
+def preset_for(preset: str | None, **proof: object) -> str:
+    """The learned preset, unless an option that only a proof has a use for is not None."""
+    asked = [name for name, value in proof.items() if value is not None]
+    if preset is None:
+        return "safe" if asked else LEARNED
+    if preset not in (LEARNED, *PRESETS):
+        raise InputError(f"preset must be one of {', '.join((LEARNED, *PRESETS))}, not {preset!r}")
+    if preset == LEARNED and asked:
+        raise InputError(
+            f"{asked[0]} is for a proof, and the learned preset gives advice on the best arm from "
+            "the log alone. Leave out one of the two"
+        )
+    return preset

@@ -1,0 +1,53 @@
+"""A status in words. The first sentence says what to do, and what that rests on."""
+
+from collections.abc import Hashable
+from typing import NamedTuple
+
+from linbandits.api.campaign import Assessment
+from linbandits.tables.candidates import Arms
+
+_MOST_LISTED = 100
+
+
+class State(NamedTuple):
+    learned: bool
+    settled: bool
+    guaranteed: bool
+    spent: bool
+    samples: int
+    leader: Hashable | None
+    measure: dict[Hashable, int]
+
+
+def _listed(entries: list[str]) -> str:
+    more = len(entries) - _MOST_LISTED
+    return ", ".join(entries[:_MOST_LISTED]) + f", and {more:,} more in the table" * (more > 0)
+
+
+def _answer(arms: Arms, leader: Hashable, twins: tuple[Hashable, ...]) -> str:
+    if isinstance(leader, bool):
+        return "yes" if leader else "no"
+    if isinstance(leader, tuple) and leader not in arms.names:
+        return f"the set {{{_listed(list(map(str, leader)))}}}"
+    return "arm " + " = ".join([arms.spelled(leader), *map(str, twins)])
+
+
+def report_words(arms: Arms, state: State, found: Assessment) -> list[str]:
+    so_far = f"After {state.samples:,} measurement{'s' * (state.samples != 1)}"
+    answer = "no arm" if state.leader is None else _answer(arms, state.leader, found.twins)
+    standing = f"{so_far}, {answer} leads."
+    asked = _listed([f"{arm} (×{count:,})" for arm, count in state.measure.items()])
+    if state.guaranteed:
+        return [f"Stop. {so_far}, the answer is {answer}.", *found.findings]
+    if state.settled and state.learned:
+        first = f"Stop is advised. {so_far}, the pick is {answer}. {found.verdict}"
+        return [first, *found.findings, *[f"To go on all the same, measure {asked}."] * bool(asked)]
+    if state.settled:
+        return [f"Stop, but do not rely on it. {found.verdict}", standing]
+    if state.spent:
+        verdict = found.verdict or "No guarantee holds yet."
+        return [f"Stop, since the budget is spent. {standing} {verdict}", *found.findings]
+    step = f"Go on. Measure next: {asked}." if asked else "Wait: what is pending fills the budget."
+    if found.verdict and not state.learned:
+        return [found.verdict, step, standing]
+    return [step, f"{standing} {found.verdict}".rstrip(), *found.findings]
