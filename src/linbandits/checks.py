@@ -23,6 +23,10 @@ class Declined(InputError):
     """An algorithm cannot serve this problem. The message says why."""
 
 
+class SolverError(InputError):
+    """A solver gave up on this input."""
+
+
 def _number(name: str, value: Any, allowed: str, low: float, high: float) -> float:
     if not isinstance(value, Real) or not low <= float(value) <= high:
         raise InputError(f"{name} must be {allowed}, not {value!r}")
@@ -74,3 +78,14 @@ def entry(kind: str, table: Mapping[str, T], name: str) -> T:
     if not isinstance(name, str) or name not in table:
         raise InputError(f"{kind} must be one of {', '.join(table)}, not {name!r}")
     return table[name]
+
+
+def resolved(name: str, values: Vector, scale: float | None = None) -> None:
+    """Refuse an offset beside which the noise, or else the values' spread, is lost to rounding."""
+    if len(values) and 0 < (scale := scale or np.ptp(values)) < 1e-11 * (
+        top := np.abs(values).max()
+    ):
+        raise InputError(
+            f"{name} as large as {top:g} cannot hold differences of {scale:.3g}, which rounding "
+            "would hide: subtract their offset"
+        )

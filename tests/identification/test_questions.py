@@ -4,8 +4,7 @@ import pytest
 
 from linbandits.checks import Declined
 from linbandits.identification.learner import Learner
-from linbandits.identification.options import Options
-from linbandits.identification.problem import Items
+from linbandits.identification.options import Items, Options
 from linbandits.identification.registry import QUESTIONS
 from linbandits.identification.setup import Setup
 

@@ -67,7 +67,7 @@ class Advised:
         self.factors, self._belief = factors_of(self.arms, unlisted), None
         self._merged = np.append(self.rows, np.arange(len(self.rows), self.factors.count))
 
-    def absorb(self, places: Indices, rewards: Vector) -> None:
+    def absorb(self, places: Indices, rewards: Vector, times: Vector) -> None:
         self._belief = None
 
     def _allowed(self) -> tuple[Mask, Mask]:
@@ -86,7 +86,7 @@ class Advised:
         journal = self.journal
         self._belief = self._belief or Belief(
             self.factors, self._merged[journal.places], self.sign * journal.rewards,
-            journal.blocks, self._allowed()[0], self.seed,
+            journal.blocks, self._allowed()[0], self.seed, journal.times,
         )  # fmt: skip
         return self._belief
 

@@ -4,13 +4,13 @@ from collections.abc import Hashable
 from typing import NamedTuple, Protocol
 
 from linbandits.checks import Indices, Matrix, Vector
-from linbandits.identification.protocols import Said
+from linbandits.identification.options import Said
 
 
 class Assessment(NamedTuple):
     """A preset's view of the log, in the rewards' own units."""
 
-    estimates: Matrix  # rows of estimates, lows and highs, with a column for each item
+    estimates: Matrix  # rows of estimates, lows and highs, with a column for each arm, then item
     verdict: str  # what a stop rests on
     findings: list[str]
     warnings: list[str]
@@ -19,6 +19,7 @@ class Assessment(NamedTuple):
     samples_to_go: int | None = None
     twins: tuple[Hashable, ...] = ()
     rivals: tuple[Hashable, ...] = ()
+    finalists: tuple[Hashable, ...] = ()
     expected_gap: float | None = None
     expected_gain: float | None = None
 
@@ -39,8 +40,8 @@ class Campaign(Protocol):
     @property
     def guaranteed(self) -> bool: ...
 
-    def absorb(self, places: Indices, rewards: Vector) -> None:
-        """Take in what has just been added to the journal."""
+    def absorb(self, places: Indices, rewards: Vector, times: Vector) -> None:
+        """Take in rows that are being added to the journal."""
 
     def ask(self) -> int: ...
 

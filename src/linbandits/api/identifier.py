@@ -4,17 +4,16 @@ from collections.abc import Hashable, Iterable
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 
 from linbandits import checks
-from linbandits.api.campaign import Assessment, Campaign
-from linbandits.api.inputs import ArmsLike, as_arms
+from linbandits.api.campaign import Campaign
+from linbandits.api.inputs import ArmsLike, as_arms, choices_of
 from linbandits.api.journal import Journal
-from linbandits.api.presets import LEARNED, preset_for
-from linbandits.api.status import Background, Status
+from linbandits.api.presets import LEARNED, preset_for, refuse_with_finalists
+from linbandits.api.status import Background, Status, status_table
 from linbandits.api.words import State, report_words
-from linbandits.checks import Indices, InputError
+from linbandits.checks import Indices, InputError, Vector
 from linbandits.identification.options import Algorithm, Options
 from linbandits.tables.observations import Log
 
@@ -29,7 +28,8 @@ class Identifier:
 
     Args:
         arms: The candidates.
-        sigma: A bound on the noise of one measurement, in the rewards' units.
+        sigma: A bound on the noise of one measurement, in the rewards' units. Without it, the safe
+            preset estimates σ, and needs the noise to be Gaussian.
         delta: The chance of a wrong answer that you accept.
         epsilon: How far any arm's mean may be from the linear model. By default 0.
         tolerance: Any arm this close to the best will do.
@@ -37,11 +37,15 @@ class Identifier:
         algorithm: A sampling rule's name, or your own rule. By default the preset's.
         preset: `learned`, `safe`, `paper` or `stated`.
         stopping: A stopping rule other than the preset's.
-        question: `best-arm`, `which-above` or `any-below`.
+        question: `best-arm`, `top-m`, `all-good`, `which-above` or `any-below`.
         level: What `which-above` and `any-below` compare with.
         norm_bound: The stated preset's bound on the length of θ.
         seed: For breaking ties, and for rules that draw at random.
         budget: The measurements in all. Once they are made, `stop` is true.
+        noise: `gaussian`, or `bernoulli` for outcomes of 0 or 1, which needs no sigma.
+        top: How many arms `top-m` names.
+        items: What may be chosen, if not the arms: a table with the same columns.
+        finalists: Prove which is best of so many arms that the learned model finds most promising.
     """
 
     def __init__(
@@ -61,35 +65,60 @@ class Identifier:
         norm_bound: float | None = None,
         seed: int | np.random.Generator = 0,
         budget: int | None = None,
+        noise: str = "gaussian",
+        top: int | None = None,
+        items: ArmsLike | None = None,
+        finalists: int | None = None,
     ) -> None:
         self._preset = preset_for(
             preset, sigma=sigma, epsilon=epsilon, algorithm=algorithm, stopping=stopping,
             norm_bound=norm_bound, question=None if question == "best-arm" else question,
+            noise=None if noise == "gaussian" else noise, items=items, finalists=finalists,
         )  # fmt: skip
         learned, rng = self._preset == LEARNED, np.random.default_rng(seed)
-        if sigma is None and not learned:
+        if noise == "bernoulli" and sigma is not None:
+            raise InputError("0/1 outcomes need no sigma: leave it out")
+        unknown = sigma is None and noise != "bernoulli" and not learned
+        if unknown and self._preset != "safe":
             raise InputError(f"the {self._preset} preset needs sigma")
         self._options = options = Options(
             1.0 if sigma is None else sigma, delta, epsilon or 0.0, tolerance,
             "safe" if learned else self._preset, stopping, question, level, norm_bound,
+            noise=noise, estimate_sigma=unknown, top=top,
         )  # fmt: skip
         self._budget = None if budget is None else checks.whole("budget", budget)
         self._arms, self._sign = as_arms(arms), options.sign(minimize)
-        self._journal = Journal(self._arms.names)
+        self._choices, self._journal = choices_of(self._arms, items), Journal(self._arms.names)
         self._reading, self._warnings = self._arms.reading, self._arms.warnings
-        self._campaign: Campaign
-        if learned:  # Each imports libraries that the other does not need.
+        if items is not None:
+            self._reading += f" {self._choices.table.reading}"
+        if finalists is not None:
+            refuse_with_finalists(options, epsilon=epsilon, algorithm=algorithm, items=items)
+            checks.whole("finalists", finalists, 2, len(self._arms.names))
+        self._modelled = learned or finalists is not None
+        self._campaign = self._start(algorithm, finalists, rng)
+
+    def _start(
+        self, algorithm: Algorithm | None, finalists: int | None, rng: np.random.Generator
+    ) -> Campaign:
+        """Each kind imports libraries that another does not need."""
+        arms, options = self._arms, self._options
+        if self._modelled:
             from linbandits.api.advised import Advised
 
-            settings = self._sign, delta, tolerance, int(rng.integers(2**62))
-            self._campaign = Advised(self._arms, self._journal, *settings)
-        else:
-            from linbandits.api.proved import Proved
-            from linbandits.identification.learner import Learner
-            from linbandits.identification.setup import Setup
+            settings = self._sign, options.delta, options.tolerance, int(rng.integers(2**62))
+            advised = Advised(arms, self._journal, *settings)
+            if finalists is None:
+                return advised
+            from linbandits.api.finalists import Finalists
 
-            learner = Learner(Setup(self._arms.features, options, algorithm), rng)
-            self._campaign = Proved(self._arms, self._journal, learner, self._sign)
+            return Finalists(advised, finalists, options)
+        from linbandits.api.proved import Proved
+        from linbandits.identification.learner import Learner
+        from linbandits.identification.setup import Setup
+
+        learner = Learner(Setup(arms.features, options, algorithm, self._choices.items), rng)
+        return Proved(arms, self._choices, self._journal, learner, self._sign)
 
     def ask(self) -> Hashable:
         """The arm to measure next."""
@@ -141,13 +170,41 @@ class Identifier:
         values = checks.vector("rewards", rewards, len(places), "measurement")
         self._take(places, values, None if blocks is None else list(blocks))
 
-    def _take(
-        self, places: Indices, rewards: checks.Vector, blocks: list[Hashable] | None = None
+    def tell_counts(
+        self, arms: Iterable[Hashable], successes: ArrayLike, trials: ArrayLike
     ) -> None:
+        """Take in outcomes of 0 or 1 by their counts. It needs `noise="bernoulli"`.
+
+        Args:
+            arms: An arm's name for each row.
+            successes: How many of the row's outcomes were 1.
+            trials: How many outcomes the row has.
+        """
+        places = self._journal.places_of(arms)
+        wins = checks.vector("successes", successes, len(places), "arm")
+        self._take_counts(places, wins, checks.vector("trials", trials, len(places), "arm"))
+
+    def _take_counts(self, places: Indices, wins: Vector, trials: Vector) -> None:
+        times = np.column_stack([wins, trials - wins]).ravel()
+        if not self._options.binary or (times < 0).any() or (times % 1).any():
+            raise InputError('counts need noise="bernoulli", and successes from 0 to the trials')
+        outcomes, kept = np.tile([1.0, 0.0], len(places)), times > 0
+        self._take(np.repeat(places, 2)[kept], outcomes[kept], None, times[kept])
+
+    def _take(
+        self, places: Indices, rewards: Vector, blocks: list[Hashable] | None = None,
+        times: Vector | None = None,
+    ) -> None:  # fmt: skip
         if blocks is not None and (self._preset != LEARNED or len(blocks) != len(places)):
             raise InputError("blocks need the learned preset, and one for each measurement")
-        self._campaign.absorb(places, rewards)
-        self._journal.add(places.tolist(), rewards.tolist(), blocks or [None] * len(places))
+        if self._options.binary and ((rewards != 0) & (rewards != 1)).any():
+            raise InputError("with noise bernoulli, every outcome must be 0 or 1")
+        known = self._preset != LEARNED and not self._options.estimate_sigma
+        checks.resolved("rewards", rewards, self._options.sigma if known else None)
+        times = np.ones(len(places)) if times is None else times
+        self._campaign.absorb(places, rewards, times)
+        rows = places.tolist(), rewards.tolist(), times.tolist()
+        self._journal.add(*rows, blocks or [None] * len(places))
 
     def _resume(self, log: Log) -> None:
         """Take in a whole log, with its failed, pending and withdrawn rows."""
@@ -166,11 +223,16 @@ class Identifier:
                 f"{np.count_nonzero(~listed):,}. The first is {log.first_stray}",
             )
         self._journal.failed = log.places[log.failed]
-        self._journal.pending = log.places[~done & ~log.failed]
-        self._journal.unplaced = int(np.count_nonzero(done & ~known))
+        times = np.ones(len(done), dtype=np.int64) if log.trials is None else log.trials
+        waiting = ~done & ~log.failed
+        self._journal.pending = np.repeat(log.places[waiting], times[waiting].clip(max=10**7))
+        self._journal.unplaced = int(times[done & ~known].sum())
         used = np.flatnonzero(done & known)
         blocks: Any = None if log.blocks is None else [log.blocks[row] for row in used]
-        self._take(log.places[used], log.rewards[used], blocks)
+        if log.trials is None or blocks is not None:
+            self._take(log.places[used], log.rewards[used], blocks)
+        else:
+            self._take_counts(log.places[used], log.rewards[used], 1.0 * times[used])
 
     @property
     def samples(self) -> int:
@@ -194,10 +256,10 @@ class Identifier:
     @property
     def leader(self) -> Any:
         """The best guess at the answer, or None while there is too little to go on."""
-        said = self._campaign.leader
+        said, names = self._campaign.leader, self._choices.table.names
         if isinstance(said, tuple):
-            return tuple(self._arms.names[arm] for arm in said)
-        return said if said is None or isinstance(said, bool) else self._arms.names[said]
+            return tuple(names[item] for item in said)
+        return said if said is None or isinstance(said, bool) else names[said]
 
     @property
     def answer(self) -> Any:
@@ -228,35 +290,25 @@ class Identifier:
             self.leader,
             self._named(measure),
         )
-        headline, *findings = report_words(self._arms, state, found)
-        averager = self._campaign.averager(found.estimates)
+        headline, *findings = report_words(self._choices, state, found)
+        averager, said = self._campaign.averager(found.estimates), self._campaign.leader
+        table = status_table(
+            self._arms, self._choices, self._journal, found, measure, said, self._sign
+        )
         return Status(
-            model=self._arms.described if learned else repr(self._arms), reading=self._reading,
-            warnings=(*self._warnings, *found.warnings), table=self._table(found, measure),
+            model=self._arms.described if self._modelled else repr(self._arms), reading=self._reading,
+            warnings=(*self._warnings, *found.warnings), table=table,
             preset=self._preset, stop=self.stop, guaranteed=state.guaranteed, answer=self.answer,
-            leader=self.leader, twins=found.twins, rivals=found.rivals,
+            leader=self.leader, twins=found.twins, rivals=found.rivals, finalists=found.finalists,
             measure=self._named(measure), samples=self.samples, failed=len(self._journal.failed),
             pending=len(waiting), shortfall=found.shortfall, samples_to_go=found.samples_to_go,
             expected_gap=found.expected_gap, expected_gain=found.expected_gain, sigma=found.sigma,
-            delta=options.delta, epsilon=None if learned else options.epsilon,
+            delta=options.delta, epsilon=None if self._modelled else options.epsilon,
             tolerance=options.tolerance,
             _background=Background(
                 headline, findings, self._journal.rewards, self._sign, self._arms.factors, averager
             ),
         )  # fmt: skip
-
-    def _table(self, found: Assessment, measure: dict[int, int]) -> pd.DataFrame:
-        count, (estimate, low, high) = len(self._arms.names), found.estimates
-        asked = np.zeros(count, dtype=np.int64)
-        asked[list(measure)] = list(measure.values())
-        table = pd.DataFrame({
-            "arm": list(self._arms.names), "measure": asked,
-            "measured": np.bincount(self._journal.places, minlength=count)[:count],
-            "estimate": estimate, "low": low, "high": high,
-        })  # fmt: skip
-        leads = np.arange(count) == (said if type(said := self._campaign.leader) is int else -1)
-        order = np.lexsort([-asked, -self._sign * estimate, ~leads])
-        return table.iloc[order].reset_index(drop=True)
 
     def __repr__(self) -> str:
         state = (

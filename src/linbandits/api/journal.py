@@ -13,12 +13,14 @@ class Journal:
         self._place_of = {name: place for place, name in enumerate(names)}
         self._block_of: dict[Hashable, int] = {}
         self._places, self._rewards, self._blocks = array("q"), array("d"), array("q")
+        self._times = array("d")  # how many measurements each row stands for
+        self._count = 0
         self.failed: Indices = np.zeros(0, dtype=np.int64)  # a place for each failure
         self.pending: Indices = np.zeros(0, dtype=np.int64)
         self.unplaced = 0  # measurements of something that is unknown
 
     def __len__(self) -> int:
-        return len(self._places)
+        return self._count
 
     def place(self, arm: Hashable) -> int:
         if not isinstance(arm, Hashable) or arm not in self._place_of:
@@ -29,10 +31,18 @@ class Journal:
     def places_of(self, arms: Iterable[Hashable]) -> Indices:
         return np.array([self.place(arm) for arm in arms], dtype=np.int64)
 
-    def add(self, places: list[int], rewards: list[float], blocks: Sequence[Hashable]) -> None:
+    def add(
+        self,
+        places: list[int],
+        rewards: list[float],
+        times: list[float],
+        blocks: Sequence[Hashable],
+    ) -> None:
         self._blocks.extend([self._block_of.setdefault(b, len(self._block_of)) for b in blocks])
         self._places.extend(places)
         self._rewards.extend(rewards)
+        self._times.extend(times)
+        self._count += int(sum(times))
 
     @property
     def places(self) -> Indices:
@@ -43,12 +53,18 @@ class Journal:
         return np.array(self._rewards)
 
     @property
+    def times(self) -> Vector:
+        return np.array(self._times)
+
+    @property
     def blocks(self) -> Indices:
         return np.array(self._blocks, dtype=np.int64)
 
 
-def tallies(places: Indices, rewards: Vector, count: int) -> tuple[Indices, Vector, float]:
+def tallies(
+    places: Indices, rewards: Vector, times: Vector, count: int
+) -> tuple[Vector, Vector, float]:
     """Each arm's count and average, and the sum of squares of repeats about their averages."""
-    counts = np.bincount(places, minlength=count)
-    averages = np.bincount(places, rewards, count) / np.maximum(counts, 1)
-    return counts, averages, float(((rewards - averages[places]) ** 2).sum())
+    counts = np.bincount(places, times, count) * 1.0
+    averages = np.bincount(places, times * rewards, count) / np.maximum(counts, 1)
+    return counts, averages, float(times @ (rewards - averages[places]) ** 2)

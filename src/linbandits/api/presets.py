@@ -1,6 +1,7 @@
 """Which preset a user's options ask for."""
 
-from linbandits.checks import InputError
+from linbandits.checks import Declined, InputError
+from linbandits.identification.options import Options
 from linbandits.identification.presets import PRESETS
 
 LEARNED = "learned"
@@ -19,3 +20,16 @@ def preset_for(preset: str | None, **proof: object) -> str:
             "the log alone. Leave out one of the two"
         )
     return preset
+
+
+def refuse_with_finalists(options: Options, **others: object) -> None:
+    given = [name for name, value in others.items() if value is not None]
+    given += ["stopping"] * bool(options.stopping) + [options.question] * (
+        options.question != "best-arm"
+    )
+    given += [f"the {options.preset} preset"] * (options.preset != "safe")
+    if given:
+        raise Declined(
+            f"finalists cannot go with {given[0]}: their proof is of the best arm of a shortlist, "
+            "by direct comparison and with no features"
+        )

@@ -11,7 +11,15 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from linbandits import checks
-from linbandits.api.inputs import ArmsLike, as_arms, by_name, distance_from_span
+from linbandits.api.inputs import (
+    ArmsLike,
+    as_arms,
+    by_name,
+    choices_of,
+    distance_from_span,
+    true_means,
+    with_items,
+)
 from linbandits.api.presets import LEARNED, preset_for
 from linbandits.api.results import Result, figure
 from linbandits.checks import Indices, Vector
@@ -158,6 +166,10 @@ def simulate(
     max_samples: int | None = None,
     progress: Callable[[], object] | None = None,
     budget: int | None = None,
+    noise: str = "gaussian",
+    estimate_sigma: bool = False,
+    top: int | None = None,
+    items: ArmsLike | None = None,
 ) -> Simulation:
     """Run algorithms against known means, all on the same noise.
 
@@ -182,19 +194,27 @@ def simulate(
         max_samples: A run is capped here: by default at a million, or 1000 if learned.
         progress: Called after each run.
         budget: A run stops here with its best guess, and does not count as capped.
+        noise: `gaussian`, or `bernoulli` if the means are rates of outcomes of 0 or 1.
+        estimate_sigma: Keep sigma from the safe preset, which must then estimate it.
+        top: How many arms `top-m` names.
+        items: What may be chosen, if not the arms: a table with the same columns.
     """
     table = as_arms(arms, means)
     several = isinstance(algorithm, Sequence) and not isinstance(algorithm, str)
     listed: Any = (algorithm or [None]) if several else [algorithm]
     learned = preset_for(
         preset, epsilon=epsilon or None, algorithm=listed[0], stopping=stopping,
-        question=None if question == "best-arm" else question,
+        question=None if question == "best-arm" else question, items=items,
+        noise=None if noise == "gaussian" else noise,
     ) == LEARNED  # fmt: skip
     options = Options(
         sigma, delta, epsilon, tolerance, "safe" if learned else preset, stopping, question, level,
-        norm_bound,
+        norm_bound, noise=noise, estimate_sigma=estimate_sigma, top=top,
     )  # fmt: skip
-    truth = table.true_means(theta) * options.sign(minimize)
+    choices = choices_of(table, items)
+    both = true_means(table, choices, theta) * options.sign(minimize)
+    truth, worth = both[: len(table.names)], both[-len(choices.table.names) :]
+    checks.resolved("means", both, options.sigma)
     seeds = Seeds(
         checks.whole("seed", seed, 0, 2**128),
         "simulate",
@@ -210,8 +230,8 @@ def simulate(
         contenders = [_Contender("Learned", "advice", run)]
     else:
         contenders = [
-            _Contender(s.traits.label, s.stopping, partial(trials, s, truth, cap=cap, batch=batch))
-            for s in [Setup(table.features, options, one) for one in listed]
+            _Contender(s.traits.label, s.stopping, partial(trials, s, both, cap=cap, batch=batch))
+            for s in [Setup(table.features, options, one, choices.items) for one in listed]
         ]
     frames: dict[str, pd.DataFrame] = {}
     algorithms = {}
@@ -220,7 +240,7 @@ def simulate(
         total, rows = np.zeros(len(truth)), []
         for number, trial in enumerate(play(rng for _, rng in seeds.each())):
             capped = trial.capped and cap != budget
-            gap = truth.max() - truth[trial.answer] if question == "best-arm" else np.nan
+            gap = worth.max() - worth[trial.answer] if question == "best-arm" else np.nan
             rows.append(
                 (label, stop, number, trial.samples, capped, trial.mistaken and not capped, gap)
             )
@@ -231,7 +251,8 @@ def simulate(
         algorithms[label] = _summary(frames[label], by_name(table, total / runs, "pulls"))
     frame = pd.concat(frames.values(), ignore_index=True)
     summary, warnings = _table(frame), table.warnings if learned else table.model_warnings
-    if not learned and (distance := distance_from_span(table, truth, epsilon)):
+    everything = with_items(table, choices)
+    if not learned and (distance := distance_from_span(everything, both, epsilon)):
         warnings += (
             f"The means are {figure(distance)} from the features' span, which is more than "
             "epsilon, so no guarantee holds.",

@@ -5,11 +5,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
 import pandas as pd
 
-from linbandits.api.campaign import Averager
+from linbandits.api.campaign import Assessment, Averager
+from linbandits.api.inputs import Choices
+from linbandits.api.journal import Journal
 from linbandits.api.results import SHOWN_ROWS, Result
 from linbandits.checks import Vector
+from linbandits.identification.options import Said
+from linbandits.tables.candidates import Arms
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -39,6 +44,7 @@ class Status(Result):
         leader: The best guess: an arm's name, a tuple of names, or for `any-below` a bool.
         twins: Other arms with the leader's features, which share its answer.
         rivals: The arms likeliest to beat the leader, under the learned preset.
+        finalists: The shortlist that a proof covers, if `finalists` was given.
         measure: How often to measure each arm next.
         samples: The measurements so far.
         failed: The log's failed rows.
@@ -47,7 +53,7 @@ class Status(Result):
         samples_to_go: Roughly how many more the safe preset needs, if that is in sight.
         expected_gap: How far the learned preset expects the leader to be from the best.
         expected_gain: How much of that it expects the next batch to win.
-        sigma: The noise level in use, whether given or estimated.
+        sigma: The noise level in use, whether given or estimated. None for 0/1 outcomes.
         delta: As given.
         epsilon: As given, and None under the learned preset.
         tolerance: As given.
@@ -60,6 +66,7 @@ class Status(Result):
     leader: Hashable | None
     twins: tuple[Hashable, ...]
     rivals: tuple[Hashable, ...]
+    finalists: tuple[Hashable, ...]
     measure: dict[Hashable, int]
     samples: int
     failed: int
@@ -100,3 +107,28 @@ class Status(Result):
         if path:
             save(drawn, path)
         return drawn
+
+
+def status_table(
+    arms: Arms, choices: Choices, journal: Journal, found: Assessment, measure: dict[int, int],
+    said: Said | None, sign: int,
+) -> pd.DataFrame:  # fmt: skip
+    """A row for each arm, and for each item that is no arm. The answer's come first."""
+    names, count = list(arms.names), len(arms.names)
+    rows = columns = np.arange(count)  # The first is each item's row in the table.
+    if choices.items is not None:
+        extra, rows = np.flatnonzero(choices.items.arms < 0), choices.items.arms.copy()
+        rows[extra], columns = count + np.arange(len(extra)), np.append(columns, count + extra)
+        names += [f"item {choices.table.names[item]}" for item in extra.tolist()]
+    (estimate, low, high), asked = found.estimates[:, columns], np.zeros(len(names), dtype=np.int64)
+    asked[list(measure)] = list(measure.values())
+    measured = np.bincount(journal.places, journal.times, len(names))[: len(names)]
+    table = pd.DataFrame({
+        "arm": names, "measure": asked, "measured": measured.astype(np.int64),
+        "estimate": estimate, "low": low, "high": high,
+    })  # fmt: skip
+    chosen = list(said) if isinstance(said, tuple) else [said] if type(said) is int else []
+    leads = np.isin(np.arange(len(names)), rows[chosen])
+    if isinstance(said, tuple):
+        table["in_answer"] = leads
+    return table.iloc[np.lexsort([-asked, -sign * estimate, ~leads])].reset_index(drop=True)

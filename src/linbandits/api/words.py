@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 from linbandits.api.campaign import Assessment
-from linbandits.tables.candidates import Arms
+from linbandits.api.inputs import Choices
 
 _MOST_LISTED = 100
 
@@ -24,17 +24,18 @@ def _listed(entries: list[str]) -> str:
     return ", ".join(entries[:_MOST_LISTED]) + f", and {more:,} more in the table" * (more > 0)
 
 
-def _answer(arms: Arms, leader: Hashable, twins: tuple[Hashable, ...]) -> str:
+def _answer(choices: Choices, leader: Hashable, twins: tuple[Hashable, ...]) -> str:
+    arms, kind = choices.table, "arm " if choices.items is None else "item "
     if isinstance(leader, bool):
         return "yes" if leader else "no"
     if isinstance(leader, tuple) and leader not in arms.names:
         return f"the set {{{_listed(list(map(str, leader)))}}}"
-    return "arm " + " = ".join([arms.spelled(leader), *map(str, twins)])
+    return kind + " = ".join([arms.spelled(leader), *map(str, twins)])
 
 
-def report_words(arms: Arms, state: State, found: Assessment) -> list[str]:
+def report_words(choices: Choices, state: State, found: Assessment) -> list[str]:
     so_far = f"After {state.samples:,} measurement{'s' * (state.samples != 1)}"
-    answer = "no arm" if state.leader is None else _answer(arms, state.leader, found.twins)
+    answer = "no arm" if state.leader is None else _answer(choices, state.leader, found.twins)
     standing = f"{so_far}, {answer} leads."
     asked = _listed([f"{arm} (×{count:,})" for arm, count in state.measure.items()])
     if state.guaranteed:

@@ -14,6 +14,10 @@ def complexity(
     epsilon: shared.Epsilon = 0.0,
     tolerance: shared.Tolerance = 0.0,
     minimize: shared.Minimize = False,
+    question: shared.Question = "best-arm",
+    top: shared.Top = None,
+    level: shared.Level = 0.0,
+    items: shared.Items = None,
     accuracy: shared.Accuracy = 1e-6,
     means: shared.Means = None,
     ignore: shared.Ignore = None,
@@ -31,5 +35,7 @@ def complexity(
     from linbandits.api import complexities
     from linbandits.cli.output import report
 
-    table, question = shared.arms_of(context), shared.question_of(context)
-    report(complexities.complexity(table, accuracy=accuracy, **question), as_json, output)
+    table, settings = shared.arms_of(context), shared.question_of(context)
+    with shared.compiling_if(False):
+        found = complexities.complexity(table, accuracy=accuracy, **settings)
+    report(found, as_json, output)

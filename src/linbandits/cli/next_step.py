@@ -18,7 +18,8 @@ def next_step(
     ],
     batch: Annotated[int, Option(help="How many measurements to ask for.")] = 1,
     preset: Annotated[
-        str | None, Option(help="learned (advice), or safe (a proof), which --sigma implies.")
+        str | None,
+        Option(help="learned gives advice. safe gives a proof, and estimates σ unless told."),
     ] = None,
     reward: Annotated[
         str | None, shared.option("Log", "The outcome, if not called reward.", metavar="COLUMN")
@@ -49,6 +50,15 @@ def next_step(
     ] = None,
     tolerance: shared.Tolerance = 0.0,
     minimize: shared.Minimize = False,
+    question: shared.Question = "best-arm",
+    top: shared.Top = None,
+    level: shared.Level = 0.0,
+    items: shared.Items = None,
+    noise: shared.Noise = "gaussian",
+    finalists: Annotated[
+        int | None,
+        shared.option("Question", "Prove the best of so many most promising arms.", metavar="N"),
+    ] = None,
     means: shared.Means = None,
     ignore: shared.Ignore = None,
     categorical: shared.Categorical = None,
@@ -77,18 +87,21 @@ def next_step(
         observations_separator, observations_decimal or decimal, observations_skip_rows,
         observations_encoding or encoding,
     )  # fmt: skip
-    log = load_observations(observations, table, dialect, reward, block)
+    log = load_observations(observations, table, dialect, reward, block, noise == "bernoulli")
     settings = shared.question_of(context)
-    settings.update(preset=preset, budget=budget)
+    settings.update(preset=preset, budget=budget, finalists=finalists)
     if preset == "paper":  # LinGame's state is not in a log, and LinGapE needs none.
         settings |= {"algorithm": "lingape", "stopping": "heuristic"}
-    with shared.compiling_if(table.features.size * max(min(batch, 1000), 100) > _LARGE):
+    groups = 1 if question == "best-arm" else top or 2 + 8 * (question == "all-good")
+    work = table.features.size * groups * max(min(batch, 1000), 100)
+    with shared.compiling_if(work > _LARGE and not finalists):
         identifier = Identifier(table, **settings)
         identifier._resume(log)
         status = identifier.status(batch)
     if sheet:
-        blanks = [*[block] * bool(block), reward or "reward"]
-        write_run_sheet(sheet, table, status.measure, list(map(str, blanks)), len(log.places))
+        counted = log.trials is not None or (noise == "bernoulli" and not len(log.places))
+        blanks = [*filter(None, [block]), reward or ("successes" if counted else "reward")]
+        write_run_sheet(sheet, table, status.measure, blanks, len(log.places), counted)
     if plot:
         status.plot(plot)
     report(status, as_json, output)

@@ -53,6 +53,15 @@ Delta = Annotated[float, option("Question", "The chance of a wrong answer that y
 Epsilon = Annotated[float, option("Question", "How far any arm's mean may be from the model.")]
 Tolerance = Annotated[float, option("Question", "Any arm this close to the best will do.")]
 Minimize = Annotated[bool, option("Question", "Lower is better.", "--minimize")]
+Question = Annotated[
+    str, option("Question", "best-arm, top-m, all-good, which-above or any-below.")
+]
+Top = Annotated[int | None, option("Question", "How many arms top-m names.", metavar="M")]
+Level = Annotated[float, option("Question", "What which-above and any-below compare with.")]
+Noise = Annotated[str, option("Question", "gaussian, or bernoulli for outcomes of 0 or 1.")]
+Items = Annotated[
+    Path | None, option("Question", "What may be chosen, with ARMS's columns.", metavar="FILE")
+]
 Accuracy = Annotated[float, Option(help="The relative gap that the certificate must reach.")]
 Json = Annotated[bool, option("Output", "Print one JSON object.", "--json")]
 Budget = Annotated[int | None, option("Question", "The measurements in all. There it stops.")]
@@ -63,7 +72,7 @@ RunSheet = Annotated[
 Output = Annotated[Path | None, option("Output", "Save the whole table as CSV.", metavar="FILE")]
 
 _TABLE = "means ignore categorical intercept formula separator decimal skip_rows encoding"
-_QUESTION = "sigma delta epsilon tolerance minimize"
+_QUESTION = "sigma delta epsilon tolerance minimize question top level noise items"
 
 
 def arms_of(context: Context) -> "Arms":
@@ -92,7 +101,7 @@ def compiling_if(large: bool) -> Iterator[None]:
 def question_of(context: Context) -> dict[str, Any]:
     from linbandits.checks import InputError
 
-    question = {key: context.params[key] for key in _QUESTION.split()}
+    question = {key: context.params[key] for key in _QUESTION.split() if key in context.params}
     if theta := context.params.get("theta"):
         try:
             question["theta"] = [float(number) for number in theta.split(",")]

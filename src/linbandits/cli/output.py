@@ -36,7 +36,7 @@ def _is_output(path: Path) -> bool:
 
 def prepare(given: dict[str, Any]) -> None:
     """Refuse, before any work, an output that cannot be written or would replace a file in use."""
-    used = [Path(given[key]) for key in ("arms", "observations") if given.get(key)]
+    used = [Path(given[key]) for key in ("arms", "observations", "items") if given.get(key)]
     rules = (name.strip() for names in given.get("algorithm") or () for name in names.split(","))
     used += [Path(name.partition(".py:")[0].removesuffix(".py") + ".py") for name in rules]
     for option in (key for key in ("output", "plot", "sheet") if given.get(key)):

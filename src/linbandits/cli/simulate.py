@@ -22,10 +22,14 @@ def simulate(
     preset: Annotated[str, Option(help="safe, learned, paper or stated.")] = "safe",
     stopping: Annotated[str | None, Option(help="A stopping rule other than the preset's.")] = None,
     norm_bound: Annotated[float | None, Option(help="The stated preset's bound on |θ|.")] = None,
-    question: Annotated[
-        str, Option(help="best-arm or, under the paper preset, any-below or which-above.")
-    ] = "best-arm",
-    level: Annotated[float, Option(help="What any-below and which-above compare with.")] = 0.0,
+    question: shared.Question = "best-arm",
+    top: shared.Top = None,
+    level: shared.Level = 0.0,
+    items: shared.Items = None,
+    noise: shared.Noise = "gaussian",
+    estimate_sigma: Annotated[
+        bool, shared.option("Question", "Keep sigma from the safe preset.", "--estimate-sigma")
+    ] = False,
     batch: Annotated[int, Option(help="Measurements that are chosen at once.")] = 1,
     runs: Annotated[int, Option(help="Runs of each algorithm.")] = 100,
     seed: int = 0,
@@ -61,8 +65,8 @@ def simulate(
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("Simulating", total=runs * max(len(rules), 1))
         result = simulations.simulate(
-            table, **settings, algorithm=rules, preset=preset, stopping=stopping, question=question,
-            level=level, norm_bound=norm_bound, batch=batch, runs=runs, seed=seed,
+            table, **settings, algorithm=rules, preset=preset, stopping=stopping,
+            estimate_sigma=estimate_sigma, norm_bound=norm_bound, batch=batch, runs=runs, seed=seed,
             max_samples=max_samples, budget=budget, progress=lambda: bar.advance(task),
         )  # fmt: skip
     report(result, as_json, output)

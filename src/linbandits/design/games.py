@@ -6,9 +6,9 @@ It shares nothing with the design solvers, so it checks that the value is 1/T*.
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.optimize import linprog
 
 from linbandits.checks import Matrix, Vector
+from linbandits.design.programs import linear_program
 
 _MOST_CUTS = 2000
 
@@ -45,7 +45,7 @@ def game_value(
             if reply.any() or not step:  # Each answer's share of the value is at most w·reply.
                 cuts.append(np.append(-np.kron(np.eye(size)[row], reply), np.eye(size)[row]))
         on_weights = np.append(np.ones(size * count), np.zeros(size))
-        solved = linprog(on_weights - 1, cuts, np.zeros(len(cuts)), [on_weights], [1])
+        solved = linear_program(on_weights - 1, cuts, np.zeros(len(cuts)), [on_weights], [1])
         if -solved.fun <= attained * (1 + accuracy):
             break
         weights = (weights + solved.x[:-size].reshape(size, count)) / 2  # Halfway keeps V regular.

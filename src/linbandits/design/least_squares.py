@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from linbandits.checks import Indices, Matrix, Vector
 from linbandits.design.log_det import inverse_root
+from linbandits.design.programs import linear_program
 from linbandits.span import Span, blocks, span_of
 
 
@@ -55,7 +56,6 @@ def least_squares(arms: ArrayLike | Span, weights: Vector) -> LeastSquares:
 
 def uniform_fit(arms: ArrayLike | Span, values: Vector) -> tuple[float, Vector]:
     """The least ε with the values within ε of the span, and the fit that attains it."""
-    from scipy.optimize import linprog
 
     span = span_of(arms)
     base = span.project(values)
@@ -68,7 +68,7 @@ def uniform_fit(arms: ArrayLike | Span, values: Vector) -> tuple[float, Vector]:
     if np.count_nonzero(columns) > columns.size / 2:
         columns = span.whitened
     residuals = (values - base) / scale
-    solved = linprog(
+    solved = linear_program(
         np.append(-residuals, residuals),
         A_ub=np.ones((1, 2 * span.count)),
         b_ub=[span.count],
@@ -76,7 +76,5 @@ def uniform_fit(arms: ArrayLike | Span, values: Vector) -> tuple[float, Vector]:
         b_eq=np.zeros(columns.shape[1]),
         method="highs-ipm",
     )
-    if not solved.success:
-        raise RuntimeError(f"the uniform fit's linear program failed: {solved.message}")
     fitted = base - scale * (columns @ solved.eqlin.marginals)
     return float(np.abs(values - fitted).max()), fitted

@@ -1,4 +1,4 @@
-"""T*_ε: the characteristic time over all means within ε of the span (docs/guarantees.md).
+"""T*_ε: the characteristic time over all means within ε of the span (docs/proofs.md).
 
 A rival j is ruled out through any c with A'c = a_best - a_j, whose worst bias is
 ε|c - e_best + e_j|₁. So 1/T*_ε = max_w min_j max_c (c·μ - bias)₊² / (2 Σ c²/w).
@@ -10,7 +10,7 @@ import numpy as np
 from scipy.optimize import brentq
 
 from linbandits import checks
-from linbandits.checks import InputError, Matrix, Vector
+from linbandits.checks import InputError, Matrix, SolverError, Vector
 from linbandits.design.log_det import inverse_root
 from linbandits.design.oracle import best_arm_design, best_arm_margins
 from linbandits.design.result import Design
@@ -44,7 +44,8 @@ def misspecified_design(
         return best_arm_design(arms, means, tolerance, accuracy)
     best, margins = int(means.argmax()), best_arm_margins(means, tolerance)
     direct = featureless_design(margins, rank)
-    if np.isinf(epsilon):
+    # With ε this large, every closest alternative without features is within ε of the span too.
+    if epsilon >= np.abs(means).max() + tolerance:
         return direct
     checks.whole("the number of arms, for a time with epsilon above 0,", count, most=MOST_ARMS)
     scale = margins.min()
@@ -71,7 +72,12 @@ def _solve(objective: object, constraints: list[object]) -> float:
     program = cp.Problem(cp.Minimize(objective), constraints)
     with warnings.catch_warnings():  # The duality gap says how accurate the solution is.
         warnings.simplefilter("ignore")
-        program.solve(solver=cp.CLARABEL)
+        try:
+            program.solve(solver=cp.CLARABEL)
+        except cp.SolverError as error:
+            raise SolverError(f"the cone program for T* could not be solved: {error}") from None
+    if program.status == cp.USER_LIMIT:
+        raise SolverError("the cone program for T* reached its limit of steps")
     if program.status not in (cp.OPTIMAL, cp.OPTIMAL_INACCURATE):
         raise InputError("the means are farther than epsilon from the span of the features")
     return float(program.value)

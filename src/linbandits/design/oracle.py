@@ -7,18 +7,20 @@ falls (Theorem 1 of Degenne et al., 2020).
 from dataclasses import replace
 
 import numpy as np
-from scipy.optimize import linprog
 
 from linbandits.checks import InputError, Matrix, Vector
+from linbandits.design.programs import linear_program
 from linbandits.design.result import Design
 from linbandits.design.transductive import transductive
 
 
 def margins_design(arms: Matrix, directions: Matrix, margins: Vector, accuracy: float) -> Design:
     """T* = 2 min_w max_b |b|²/margin_b², for a question settled by the signs of directions."""
+    if not len(margins):
+        return Design(np.full(len(arms), 1 / len(arms)), 0.0, 0.0, arms.shape[1])
     known = ~directions.any(axis=1)
     if (margins[~known] <= 1e-12 * margins.max(initial=0)).any():
-        raise InputError("a mean is tied with the best or with the level, so the time is infinite")
+        raise InputError("a mean is at the very edge of the answer, so the time is infinite")
     targets = directions / np.where(known, 1, margins)[:, None]
     design = transductive(arms, targets, accuracy)
     return replace(design, value=2 * design.value, lower_bound=2 * design.lower_bound)
@@ -51,7 +53,7 @@ def any_shortfall_design(arms: Matrix, shortfalls: Vector) -> Design:
     costs 2|c|₁². The least such c is a linear program.
     """
     count, rank = arms.shape
-    solved = linprog(
+    solved = linear_program(
         np.append(np.ones(2 * count), np.zeros(count)),
         A_eq=np.block([[arms.T, -arms.T, -arms.T], [np.zeros(2 * count), shortfalls]]),
         b_eq=np.append(np.zeros(rank), 1),

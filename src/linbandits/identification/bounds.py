@@ -1,7 +1,7 @@
-"""The safe preset's lower bounds on a contrast. docs/guarantees.md proves them.
+"""The safe preset's lower bounds on a contrast. docs/proofs.md proves them.
 
-One is least squares less its worst bias, and one compares the two points' own averages. They hold
-at all times, whoever chose the arms, for any means within ε of the span.
+One is least squares less its worst bias, one compares the two points' own averages, and one mixes
+the two. They hold at all times, whoever chose the arms, for any means within ε of the span.
 """
 
 import math
@@ -12,23 +12,23 @@ import numpy as np
 from linbandits.checks import Vector
 from linbandits.compiled.jit import inlined, kernel
 from linbandits.compiled.matrices import ORIGIN, combine, difference, entry
-from linbandits.compiled.vectors import dot, least, magnitude, summed
+from linbandits.compiled.vectors import dot, least, square, summed
 from linbandits.compiled.whitening import Whitened, log_dets, room_for
 from linbandits.identification.estimator import Direction, direction_for
+from linbandits.identification.mixing import best_mixture, bias_factor, both_measured
+from linbandits.identification.noise import (
+    bernstein_ladder,
+    rate_regret,
+    rate_variance,
+    variance_limit,
+)
 from linbandits.identification.problem import Problem
-from linbandits.identification.protocols import Estimator
-from linbandits.identification.thresholds import RUNGS, safe_odds
+from linbandits.identification.protocols import Contrast, Estimator
+from linbandits.identification.thresholds import RUNGS, Odds, safe_odds
 
 # The scales c of the bound's prior. Each is valid at all times, and tight when t is about 10c.
 LADDER = 4.0 ** np.arange(-2, RUNGS - 2)
-
-
-class Contrast(NamedTuple):
-    """The claim that the high point's mean - the low point's + slack > 0."""
-
-    high: int
-    low: int
-    slack: float
+MOST_MIXED = 50  # measured arms, past which the mixed bound is too wide to be worth trying
 
 
 @inlined
@@ -36,47 +36,68 @@ def contrast_of(anchor: int, sign: float, point: int, slack: float) -> Contrast:
     return Contrast(anchor, point, slack) if sign > 0 else Contrast(point, anchor, slack)
 
 
+class Rates(NamedTuple):
+    """What the model's bound needs to gain from rare successes, or rare failures."""
+
+    factors: Vector  # κ for each rung
+    ceiling: float
+    odds: float  # of one arm's limit on its variance
+    variances: Vector  # each point's pulls times that limit, when last measured
+    levels: Vector  # κb for each rung, when last measured
+
+
 class Bounds(NamedTuple):
     epsilon: float
-    model_odds: float
-    direct_odds: float
+    binary: bool
+    odds: Odds
     ladder: Vector
     levels: Vector  # b for each rung when last measured, which is at most today's
+    rates: Rates
     direction: Direction
     room: Whitened
 
 
 def bounds_for(problem: Problem) -> Bounds:
-    model_odds, direct_odds = safe_odds(problem)
-    levels, room = np.full(RUNGS, model_odds), room_for(problem.rank, problem.rank)
+    odds, room = safe_odds(problem), room_for(problem.rank, problem.rank)
+    factors, ceiling = bernstein_ladder(problem.arms, LADDER, min(odds.model, 1e3))
+    each = odds.model + math.log(problem.count / RUNGS)
+    rates = Rates(factors, ceiling, each, np.zeros(len(problem.points)), factors * odds.model)
     return Bounds(
-        problem.epsilon, model_odds, direct_odds, LADDER, levels, direction_for(problem), room
-    )
+        problem.epsilon, problem.options.binary, odds, LADDER, np.full(RUNGS, odds.model), rates,
+        direction_for(problem), room,
+    )  # fmt: skip
 
 
 @kernel
 def measure_levels(bounds: Bounds, fit: Estimator) -> None:
     """Refit, and set b = log det(I + V/c)/2 + log(1/share of δ) for each rung."""
     fit.refit()
-    log_dets(fit.points, fit.precision, bounds.ladder, bounds.room, bounds.levels)
+    _log_dets(bounds, fit, fit.precision, bounds.levels)
+    if not bounds.binary:
+        return
+    rates = bounds.rates
+    for point in range(len(fit.means)):
+        count = fit.precision[point]
+        if count:
+            level = rates.odds + rate_regret(count)
+            rates.variances[point] = count * rate_variance(fit.sums[point] / count, count, level)
+    _log_dets(bounds, fit, rates.variances, rates.levels)
     for rung in range(RUNGS):
-        bounds.levels[rung] = bounds.levels[rung] / 2 + bounds.model_odds
+        level = rates.levels[rung] + math.log(2)
+        rates.levels[rung] = rates.factors[rung] * level if level <= rates.ceiling else np.inf
 
 
-@summed
-def _total_weight(precision: float, along: float) -> float:
-    return magnitude(precision * along)
+@kernel
+def _log_dets(bounds: Bounds, fit: Estimator, weights: Vector, levels: Vector) -> None:
+    log_dets(fit.points, weights, bounds.ladder, bounds.room, levels)
+    for rung in range(RUNGS):
+        levels[rung] = levels[rung] / 2 + bounds.odds.model
 
 
 @inlined
-def bias_factor(precision: Vector, along: Vector, high: int, low: int) -> float:
-    """|c - e_high + e_low|₁ for the estimator c = precision * along: its worst bias over ε."""
-    others, own = _total_weight(precision, along), 0.0
-    for point, wanted in ((high, 1.0), (low, -1.0)):
-        if point != ORIGIN:
-            weight = precision[point] * along[point]
-            others, own = others - abs(weight), own + abs(weight - wanted)
-    return max(others, 0.0) + own
+def noise_limit(bounds: Bounds, fit: Estimator) -> float:
+    """An upper limit on σ²."""
+    return 1.0 if bounds.odds.noise == np.inf else variance_limit(fit, bounds.odds.noise)
 
 
 @least
@@ -84,9 +105,16 @@ def _squared_width(level: float, scale: float, variance: float, prior_cost: floa
     return 2 * level * (variance + scale * prior_cost)
 
 
+@summed
+def _weighted_squares(weight: float, along: float) -> float:
+    return weight * square(along)
+
+
 @inlined
-def model_bound(bounds: Bounds, fit: Estimator, contrast: Contrast, enough: float) -> float:
-    """The least-squares bound.
+def model_bound(
+    bounds: Bounds, fit: Estimator, contrast: Contrast, noise: float, enough: float
+) -> float:
+    """The better of the least-squares bound and the mixed one.
 
     The exact bias costs a pass over the arms, so a looser bound is returned if it is `enough`.
     """
@@ -96,15 +124,44 @@ def model_bound(bounds: Bounds, fit: Estimator, contrast: Contrast, enough: floa
     difference(fit.points, high, low, vector)
     combine(fit.inverse, vector, solved)
     variance, prior_cost = max(dot(vector, solved), 0.0), dot(solved, solved)
-    width = math.sqrt(_squared_width(bounds.levels, bounds.ladder, variance, prior_cost))
-    bound = entry(fit.means, high) - entry(fit.means, low) + slack - width
-    if not bounds.epsilon:
-        return bound
-    loose = bound - bounds.epsilon * (2 + math.sqrt(fit.information() * variance))
-    if loose > enough:  # That bias is Cauchy and Schwarz's.
+    squared = noise * _squared_width(bounds.levels, bounds.ladder, variance, prior_cost)
+    estimate = entry(fit.means, high) - entry(fit.means, low) + slack
+    bias = bounds.epsilon * (2 + math.sqrt(fit.information() * variance))  # by Cauchy-Schwarz
+    loose = estimate - bias - math.sqrt(squared)
+    if loose > enough or not (bounds.epsilon or bounds.binary):
         return loose
     combine(fit.points.columns, solved, along)
-    return bound - bounds.epsilon * bias_factor(fit.precision, along, high, low)
+    if bounds.binary and prior_cost:
+        variance = _weighted_squares(bounds.rates.variances, along)
+        squared = min(
+            squared, _squared_width(bounds.rates.levels, bounds.ladder, variance, prior_cost)
+        )
+    bias = bounds.epsilon * bias_factor(fit.precision, along, high, low)
+    bound = estimate - bias - math.sqrt(squared)
+    if bound > enough or bounds.odds.mixed == np.inf or fit.measured() > MOST_MIXED:
+        return bound
+    return max(bound, _mixed_bound(bounds, fit, contrast, noise))
+
+
+@inlined
+def _rung_for(bounds: Bounds, precision: float) -> float:
+    """The largest scale that is at most an eighth of a precision."""
+    rung = 0
+    while rung < RUNGS - 1 and 8 * bounds.ladder[rung + 1] <= precision:
+        rung += 1
+    return bounds.ladder[rung]
+
+
+@kernel
+def _mixed_bound(bounds: Bounds, fit: Estimator, contrast: Contrast, noise: float) -> float:
+    """Its level grows with the arms that were measured. `bounds.direction` holds the contrast."""
+    if not both_measured(fit, contrast):
+        return -np.inf
+    scale, level = _rung_for(bounds, 2 * fit.information() / fit.measured()), bounds.odds.mixed
+    for precision in fit.precision:
+        level += math.log1p(precision / scale) / 2 if precision else 0.0
+    along = bounds.direction.along
+    return best_mixture(fit, contrast, along, bounds.epsilon, scale, noise * level)[1]
 
 
 @inlined
@@ -118,27 +175,33 @@ def _own_average(fit: Estimator, point: int) -> tuple[float, float]:
 
 
 @kernel
-def direct_bound(bounds: Bounds, fit: Estimator, contrast: Contrast) -> float:
-    """The bound from the points' own averages, at the rung that suits their precision."""
+def direct_bound(bounds: Bounds, fit: Estimator, contrast: Contrast, noise: float) -> float:
+    """The bound from the points' own averages."""
     (high, u), (low, v) = _own_average(fit, contrast.high), _own_average(fit, contrast.low)
     if u + v == np.inf:
         return -np.inf
-    rung = 0
-    while rung < RUNGS - 1 and 8 * bounds.ladder[rung + 1] * max(u, v) <= 1:
-        rung += 1
-    c, level = bounds.ladder[rung], bounds.direct_odds
-    for variance in (u, v):
-        level += math.log1p(1 / (c * variance)) / 2 if variance else 0.0
-    return high - low + contrast.slack - math.sqrt(2 * level * (u + v + c * (u * u + v * v)))
+    level, spread = bounds.odds.direct, 0.0
+    if bounds.binary:
+        level -= math.log(RUNGS)  # It needs no ladder.
+        for variance in (u, v):
+            level += rate_regret(1 / variance) if variance else 0.0
+        for average, variance in ((high, u), (low, v)):
+            spread += variance * rate_variance(average, 1 / variance, level) if variance else 0.0
+    else:
+        c = _rung_for(bounds, 1 / max(u, v))
+        for variance in (u, v):
+            level += math.log1p(1 / (c * variance)) / 2 if variance else 0.0
+        spread = noise * (u + v + c * (u * u + v * v))
+    return high - low + contrast.slack - math.sqrt(2 * level * spread)
 
 
 @inlined
-def is_certain(bounds: Bounds, fit: Estimator, contrast: Contrast) -> bool:
-    if model_bound(bounds, fit, contrast, 0.0) > 0:
+def is_certain(bounds: Bounds, fit: Estimator, contrast: Contrast, noise: float) -> bool:
+    if model_bound(bounds, fit, contrast, noise, 0.0) > 0:
         return True
     # The direct bound's level is at least its odds, which settles most cases without a logarithm.
     (high, u), (low, v) = _own_average(fit, contrast.high), _own_average(fit, contrast.low)
-    margin = high - low + contrast.slack
-    if margin * abs(margin) <= 2 * bounds.direct_odds * (u + v):
+    margin, floor = high - low + contrast.slack, 0.0 if bounds.binary else noise
+    if margin * abs(margin) <= 2 * bounds.odds.direct * floor * (u + v):
         return False
-    return direct_bound(bounds, fit, contrast) > 0
+    return direct_bound(bounds, fit, contrast, noise) > 0

@@ -1,10 +1,11 @@
-"""Tests of what the user assumed, for Gaussian noise. Rewards are in units of σ."""
+"""Tests of what the user assumed, for Gaussian noise."""
 
 import numpy as np
-from scipy.special import chdtrc
+from scipy.special import chdtrc, chdtri
 
 from linbandits.checks import Indices, Matrix, Vector
 from linbandits.compiled.matrices import entry
+from linbandits.identification.options import Options
 from linbandits.identification.protocols import Answer, Question
 from linbandits.span import span_of
 
@@ -14,10 +15,35 @@ def replicates_p_value(scatter: float, freedom: int) -> float:
     return float(chdtrc(freedom, scatter)) if freedom else 1.0
 
 
-def misfit_p_value(arms: Matrix, counts: Indices, averages: Vector, epsilon: float) -> float:
+def far_from_gaussian(arms: Indices, rewards: Vector) -> bool:
+    """Whether differences between an arm's repeats are mostly 0, or have a far outlier."""
+    shuffled = np.lexsort(
+        [np.random.default_rng(0).random(len(arms)), arms]
+    )  # A log may be sorted.
+    steps = np.abs(np.diff(rewards[shuffled]))[np.diff(arms[shuffled]) == 0]
+    if len(steps) < 20:
+        return bool(len(steps) > 2 and not steps.any())
+    # Half of Gaussian differences are within 0.67 of their sd, and none in a billion past 6.2.
+    return bool(np.mean(steps == 0) > 0.4 or steps.max() > 20 * np.median(steps))
+
+
+def variance_ceilings(
+    options: Options, counts: Vector, averages: Vector, scatter: float, freedom: int
+) -> Vector:
+    """For each arm, a generous value of one measurement's variance."""
+    if options.binary:
+        rare = np.minimum(averages, 1 - averages) * counts
+        return np.minimum((rare + 3 * np.sqrt(rare) + 9) / np.maximum(counts, 1), 0.25)
+    if not options.estimate_sigma:
+        return np.full(len(counts), options.sigma**2)
+    return np.full(len(counts), scatter / chdtri(freedom, 0.999) if scatter else np.inf)
+
+
+def misfit_p_value(arms: Matrix, counts: Vector, averages: Vector, epsilon: float) -> float:
     """At least the chance that measured arms lie this far from all means within ε of the span.
 
     It sees only the arms that were measured, so passing it proves nothing about the others.
+    `counts` are over each arm's noise variance.
     """
     pulled = np.flatnonzero(counts)
     if not len(pulled) or not arms.shape[1]:

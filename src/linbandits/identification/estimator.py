@@ -1,20 +1,21 @@
 """Weighted least squares, kept up to date by rank-one steps, and solving with its V."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from linbandits.checks import Matrix, Vector
-from linbandits.compiled.jit import accessor, inlined, kernel, method
+from linbandits.compiled.jit import accessor, inlined, kernel, method, uncompiled
 from linbandits.compiled.matrices import ORIGIN, Layout, add_outer, combine, difference, entry
-from linbandits.compiled.vectors import copy, dot, entrywise, larger, square, total, vectors
+from linbandits.compiled.vectors import copy, dot, entrywise, larger, square, summed, total, vectors
 from linbandits.compiled.whitening import Whitened, invert, room_for
 from linbandits.identification.problem import Problem
 from linbandits.identification.protocols import Estimator
 
 # Rank-one updates drift in proportion to the growth of V, so start afresh after this much growth.
 _REFIT_GROWTH = 16
-_PULLS, _INFORMATION, _NEXT_REFIT = range(3)
+_PULLS, _INFORMATION, _NEXT_REFIT, _MEASURED, _SCATTER, _REPEATS, _GUESS = range(7)
 
 
 class Direction(NamedTuple):
@@ -85,7 +86,9 @@ class LeastSquares(NamedTuple):
     means: Vector
     estimates: Vector
     prior: Matrix
-    stiffness: float  # 1/ε²: the precision at which an arm's own average outweighs the model
+    stiffness: float  # σ²/ε²: the precision at which an arm's own average outweighs the model
+    trust: float  # how many repeats the first guess at the noise is worth
+    estimating: bool
     totals: Vector
     direction: Direction
     room: Whitened
@@ -98,9 +101,37 @@ class LeastSquares(NamedTuple):
     def information(self) -> float:
         return self.totals[_INFORMATION]
 
+    @accessor
+    def measured(self) -> float:
+        return self.totals[_MEASURED]
+
+    @accessor
+    def scatter(self) -> float:
+        return self.totals[_SCATTER]
+
+    @accessor
+    def repeats(self) -> float:
+        return self.totals[_REPEATS]
+
+    @accessor
+    def noise_level(self) -> float:
+        if self.trust == np.inf:
+            return 1.0
+        freedom = max(self.totals[_PULLS] - self.totals[_MEASURED], 0.0)
+        return (self.totals[_SCATTER] + self.trust * self.totals[_GUESS]) / (freedom + self.trust)
+
+    @method
+    def expect(self, arm: int, pulls: float) -> None:
+        variance = self.noise_level()
+        self.observe(arm, self.estimates[arm], pulls, pulls)
+        self.totals[_SCATTER] = variance * max(self.pulls() - self.measured(), 0.0)
+
     @method
     def observe(self, arm: int, average: float, pulls: float, precision: float) -> None:
         """Sherman and Morrison's update."""
+        if self.trust < np.inf:
+            _note_repeat(self, arm, average, pulls)
+        self.totals[_MEASURED] += self.counts[arm] == 0
         self.counts[arm] += pulls
         self.precision[arm] += precision
         self.sums[arm] += precision * average
@@ -122,15 +153,41 @@ class LeastSquares(NamedTuple):
 
     def add(self, counts: Vector, precision: Vector, sums: Vector) -> None:
         """Take in pulls of many arms. Only the tallies are right until the next `refit`."""
+        for arm in np.flatnonzero(counts).tolist() if self.trust < np.inf else ():
+            uncompiled(_note_repeat)(self, arm, sums[arm] / precision[arm], counts[arm])
         for tally, more in ((self.counts, counts), (self.precision, precision), (self.sums, sums)):
             tally[: len(more)] += more
         self.totals[:_NEXT_REFIT] += counts.sum(), precision.sum()
+        self.totals[_MEASURED] = np.count_nonzero(self.counts)
+
+    def add_scatter(self, squares: float) -> None:
+        """Take in the scatter within pulls of an arm that were taken in together."""
+        self.totals[_SCATTER] += squares
+
+
+@kernel
+def _note_repeat(fit: LeastSquares, arm: int, average: float, pulls: float) -> None:
+    before = fit.counts[arm]
+    if before:
+        apart = average - fit.sums[arm] / fit.precision[arm]
+        fit.totals[_SCATTER] += apart * apart * before * pulls / (before + pulls)
+    if fit.estimating:
+        for count, sign in ((before + pulls, 1.0), (before, -1.0)):
+            if count > 1:  # It adds count - H(count), or a little less (DeTemple's bound on H).
+                harmonic = math.log(count + 0.5) + 0.5772157 + 1 / (24 * count * count)
+                fit.totals[_REPEATS] += sign * max(count - harmonic, 0.0)
+
+
+@summed
+def _spread(total: float, precision: float, centre: float) -> float:
+    return square(total - precision * centre) / larger(precision, 1e-100)
 
 
 @inlined
 def _draw(fit: LeastSquares) -> None:
     if fit.stiffness < np.inf:
-        _drawn(fit.estimates, fit.means, fit.sums, fit.precision, fit.stiffness)
+        stiffness = max(fit.stiffness * fit.noise_level(), 1e-300)
+        _drawn(fit.estimates, fit.means, fit.sums, fit.precision, stiffness)
 
 
 @kernel
@@ -140,6 +197,11 @@ def _refit(fit: LeastSquares) -> None:
     combine(fit.points.rows, fit.sums, direction.vector)
     solve(fit, direction.vector, direction)
     copy(fit.means, direction.along)
+    if fit.estimating:  # Before any repeat, the averages' spread is all that has the noise's unit.
+        centre = total(fit.sums) / fit.information()
+        fit.totals[_GUESS] = max(
+            _spread(fit.sums, fit.precision, centre) / fit.information(), 1e-200
+        )
     _draw(fit)
     fit.totals[_NEXT_REFIT] = _REFIT_GROWTH * (total(fit.precision) + 1)
 
@@ -149,7 +211,10 @@ def start(problem: Problem) -> LeastSquares:
     counts, precision, sums, leverage, means, drawn = vectors(6, size)
     stiffness = 1 / min(problem.epsilon, 1e150) ** 2 if problem.epsilon > 1e-150 else np.inf
     estimates = drawn if stiffness < np.inf else means
+    estimating, totals = problem.options.estimate_sigma, 1.0 * (np.arange(7) == _GUESS)
+    trust = 1e-12 if estimating else 1.0 if problem.options.binary else np.inf
     return LeastSquares(
         problem.layout, counts, precision, sums, np.zeros((rank, rank)), leverage, means, estimates,
-        problem.prior, stiffness, np.zeros(3), direction_for(problem), room_for(rank, rank),
+        problem.prior, stiffness, trust, estimating, totals,
+        direction_for(problem), room_for(rank, rank),
     )  # fmt: skip

@@ -66,18 +66,24 @@ class Learner:
             return Answer(arm, arm, 1, np.array([arm]))
         return self.question.answer(self.fit)
 
-    def absorb(self, counts: Vector, sums: Vector, precision: Vector | None = None) -> None:
-        """Take in any number of measurements at once. By default each has unit noise."""
-        self._pending, precision = None, counts if precision is None else precision
+    def absorb(self, counts: Vector, sums: Vector, scatter: float = 0.0) -> None:
+        """Take in any number of measurements, whose squares about their averages are `scatter`."""
+        self._pending = None
+        self.fit.add_scatter(scatter)
         if not len(self.opening) and 2 * np.count_nonzero(counts) < self.problem.rank:
             for arm in np.flatnonzero(counts).tolist():  # A few updates cost less than a refit.
-                self.fit.observe(arm, sums[arm] / precision[arm], counts[arm], precision[arm])
+                self.fit.observe(arm, sums[arm] / counts[arm], counts[arm], counts[arm])
             return
-        self.fit.add(counts, precision, sums)
+        self.fit.add(counts, counts, sums)
         if len(self.opening):
             self.opening = self.problem.still_to_open(self.fit.counts)
         if not len(self.opening) and self.problem.rank:
             self.fit.refit()
+
+    def imagine(self, counts: Vector, means: Vector) -> None:
+        """Take in pulls that turn out at these means, and scatter as the real ones have."""
+        repeats = counts.sum() - np.count_nonzero(counts[self.counts == 0])
+        self.absorb(counts, counts * means[: len(counts)], repeats * self.fit.noise_level())
 
     def tell(self, arm: int, reward: float) -> None:
         if len(self.opening) or not self.problem.rank:
@@ -122,7 +128,7 @@ class Learner:
             raise self.setup.declined("it must see each reward before it chooses again")
         counts = np.zeros(self.problem.count, dtype=np.int64)
         if self.question.answers == 1:
-            return counts + size
+            return apportion(counts + 1.0, size)
         if len(self.opening):
             weights = core_set(self.problem.arms).weights
             return round_design(self.problem.arms, weights, size, self.opening)
@@ -138,13 +144,17 @@ class Learner:
             return True
         opening = self.opening[:cap]
         counts, sums = np.zeros((2, self.problem.count))
-        counts[opening], sums[opening] = 1, means[opening] + noise(len(opening))
+        binary, first, draws = self.problem.options.binary, means[opening], noise(len(opening))
+        counts[opening] = 1
+        sums[opening] = (
+            2 * np.sign(first) * (2 * draws < np.abs(first)) if binary else first + draws
+        )
         self.absorb(counts, sums)
         loop, draws = self._loop(play_rounds), sums[:0]
         while (before := self.pulls) < cap:
             if not len(draws):
                 draws = noise(min(max(1024, before // 2), 2**16, cap - before))
-            signal = loop(self.rule, self.stopping, self.question, self.fit, means, draws)
+            signal = loop(self.rule, self.stopping, self.question, self.fit, means, draws, binary)
             draws = draws[self.pulls - before :]
             if signal != OUT_OF_NOISE:
                 self._handle(signal)

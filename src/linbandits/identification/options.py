@@ -2,14 +2,23 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from linbandits import checks
-from linbandits.checks import InputError
+from linbandits.checks import Indices, InputError, Matrix
 from linbandits.identification.presets import PRESETS
 
 Source = Callable[..., Any]  # a user's function of `Observations`, or a class with `choose`
 Algorithm = str | Source
+Said = int | bool | tuple[int, ...]  # an answer, by the user's row numbers
+LEVEL_QUESTIONS = "any-below", "which-above"
+
+
+class Items(NamedTuple):
+    """What may be chosen, where that is not what may be measured."""
+
+    features: Matrix
+    arms: Indices  # the row of the arm that each item is, or -1 if it cannot be measured
 
 
 @dataclass(frozen=True)
@@ -26,8 +35,21 @@ class Options:
     level: float = 0.0  # for the questions about a level
     norm_bound: float | None = None  # M, the paper's bound on |θ|
     ridge: float | None = None  # η; None: the preset's
+    noise: str = "gaussian"
+    estimate_sigma: bool = False  # Then sigma is only a unit, and changes no choice.
+    top: int | None = None  # top-m's m
+    pairs: int | None = None  # Each direct comparison gets δ over this. None: the question's.
 
     def __post_init__(self) -> None:
+        if checks.entry("noise", {"gaussian": False, "bernoulli": True}, self.noise):
+            if self.estimate_sigma:
+                raise InputError("0/1 outcomes have no sigma to estimate: their rate sets it")
+            object.__setattr__(self, "sigma", 0.5)  # No outcome of 0 or 1 is noisier.
+        if (self.question == "top-m") != (self.top is not None):
+            raise InputError(
+                "the question top-m needs top, its number of arms, and no other takes it"
+            )
+        checks.whole("top", 1 if self.top is None else self.top)
         checks.positive("sigma", self.sigma)
         checks.fraction("delta", self.delta)
         checks.non_negative("epsilon", self.epsilon)
@@ -42,8 +64,12 @@ class Options:
         if self.ridge is not None and preset.robust:
             raise InputError("the safe preset uses plain least squares, and takes no ridge")
 
+    @property
+    def binary(self) -> bool:
+        return self.noise == "bernoulli"
+
     def sign(self, minimize: bool) -> int:
         """What rewards are multiplied by, so that higher is better."""
-        if minimize and self.question != "best-arm":
-            raise InputError("minimize applies to the best arm only")
+        if minimize and self.question in LEVEL_QUESTIONS:
+            raise InputError(f"minimize does not apply to {self.question}")
         return -1 if minimize else 1

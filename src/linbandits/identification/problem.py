@@ -2,25 +2,17 @@
 
 import math
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from linbandits.checks import Indices, InputError, Matrix, Vector
 from linbandits.compiled.matrices import Layout, layout
-from linbandits.identification.options import Options
+from linbandits.identification.options import LEVEL_QUESTIONS, Items, Options
 from linbandits.identification.presets import PRESETS, Opening
 from linbandits.span import span_of, spanning_set, squared_norms, twins
 
 _BALANCING_STEPS = 20
-
-
-class Items(NamedTuple):
-    """What may be chosen, where that is not what may be measured."""
-
-    features: Matrix
-    arms: Indices  # the row of the arm that each item is, or -1 if it cannot be measured
 
 
 class Problem:
@@ -47,6 +39,7 @@ class Problem:
         self.count, self.rank = span.count, span.rank
         self.reference, self.arms = _balance(span.whitened)
         self.points, self.items = self.arms, self.merged
+        self.separate = items is not None
         if items is not None:
             others = span.coordinates("items", items.features) @ (span.whitened.T @ self.arms)
             self._place(items, others / self.count)
@@ -66,6 +59,21 @@ class Problem:
     def barred(self) -> Vector:
         """For each point, 0 if it is an item and infinity if not."""
         return np.where(np.bincount(self.items, minlength=len(self.points)), 0, np.inf)
+
+    @cached_property
+    def pairs(self) -> int:
+        """How many pairs of points, fixed in advance, hold a false contrast of any wrong answer."""
+        options, points = self.options, int(np.count_nonzero(self.barred == 0))
+        if options.question == "best-arm":
+            return options.pairs or max(points - 1, 1)
+        if options.question in LEVEL_QUESTIONS:
+            return points
+        every = points * (points + 1) // 2  # The origin may be one of a pair.
+        return (
+            max(min(options.top * (len(self.items) - options.top), every), 1)
+            if options.top
+            else every
+        )
 
     @cached_property
     def layout(self) -> Layout:

@@ -12,14 +12,13 @@ import numpy as np
 from linbandits.checks import Indices, Matrix, Vector
 from linbandits.compiled.matrices import Layout
 from linbandits.design.result import Design
+from linbandits.identification.options import Said
 from linbandits.identification.problem import Problem
 
 # What a sampling rule, or the loop, returns in place of an arm.
 STOPPED = -1  # the stopping rule, or the sampling rule's own, is met
 REPLAN = -2  # the rule's plan has run out, and its `replan` must run
 OUT_OF_NOISE = -3
-
-Said = int | bool | tuple[int, ...]  # an answer, by the user's row numbers
 
 
 class Estimator(Protocol):
@@ -62,6 +61,21 @@ class Estimator(Protocol):
     def information(self) -> float:
         """The sum of the precision."""
 
+    def measured(self) -> float:
+        """How many arms have a pull."""
+
+    def scatter(self) -> float:
+        """The sum of squares of repeats about their arms' averages, unless σ is known."""
+
+    def repeats(self) -> float:
+        """Where σ is estimated: the sum of n/(n + 1), over pulls of arms with n pulls before."""
+
+    def noise_level(self) -> float:
+        """A guess at one pull's variance, for sampling rules. It is 1 if σ is known."""
+
+    def expect(self, arm: int, pulls: float) -> None:
+        """Take in pulls that are only imagined, and that turn out as estimated."""
+
     def observe(self, arm: int, average: float, pulls: float, precision: float) -> None:
         """Take in some pulls of one arm."""
 
@@ -76,6 +90,14 @@ class Answer(NamedTuple):
     leader: int  # the highest item
     size: int
     members: Indices  # the first `size` count
+
+
+class Contrast(NamedTuple):
+    """The claim that the high point's mean - the low point's + slack > 0."""
+
+    high: int
+    low: int
+    slack: float
 
 
 class Question(Protocol):

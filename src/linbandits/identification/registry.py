@@ -11,6 +11,8 @@ class Rule(NamedTuple):
     any_question: bool = False  # and any items
     own_stop: bool = False  # was published with a stopping rule of its own
     oracle: bool = False  # needs the true means
+    any_sigma: bool = False  # does not need to know σ
+    items: bool = False  # serves separate items, if only for the best one
 
 
 RULES = {
@@ -18,17 +20,20 @@ RULES = {
     "lingame-c": Rule("LinGame-C", "lingame_c:start", any_question=True),
     "dkm": Rule("DKM", "lingame:start_dkm", any_question=True),
     "lingape": Rule("LinGapE", "lingape:start", memoryless=True, own_stop=True),
-    "xy-static": Rule("XY-static", "static:start_xy"),
-    "g-static": Rule("G-static", "static:start_g", any_question=True),
+    "xy-static": Rule("XY-static", "static:start_xy", any_sigma=True),
+    "g-static": Rule("G-static", "static:start_g", any_question=True, any_sigma=True),
     "xy-adaptive": Rule("XY-adaptive", "xy_adaptive:start", own_stop=True),
-    "uniform": Rule("Uniform", "tracking:start_uniform", memoryless=True, any_question=True),
-    "fixed": Rule("Fixed weights", "tracking:start_fixed", memoryless=True, any_question=True),
-    "oracle": Rule("Oracle", "tracking:start_oracle", True, any_question=True, oracle=True),
-    "robust-gap": Rule("Robust gap", "robust_gap:start", memoryless=True),
+    "uniform": Rule("Uniform", "tracking:start_uniform", True, any_question=True, any_sigma=True),
+    "fixed": Rule("Fixed weights", "tracking:start_fixed", True, any_question=True, any_sigma=True),
+    "oracle": Rule(
+        "Oracle", "tracking:start_oracle", True, any_question=True, oracle=True, any_sigma=True
+    ),
+    "robust-gap": Rule("Robust gap", "robust_gap:start", True, any_question=True, any_sigma=True),
     "featureless": Rule("Featureless", "featureless:start", memoryless=True),
     "top-two": Rule("Top-two", "top_two:start", memoryless=True),
     "lazy-ts": Rule("Lazy Track-and-Stop", "lazy_track:start"),
-    "rage": Rule("RAGE", "rage:start", own_stop=True),
+    "rage": Rule("RAGE", "rage:start", own_stop=True, items=True),
+    "mislid": Rule("MisLid", "mislid:start", any_question=True),
 }
 
 # "module:function", under linbandits.identification.questions
@@ -36,6 +41,8 @@ QUESTIONS = {
     "best-arm": "best_arm:start",
     "any-below": "any_below:start",
     "which-above": "which_above:start",
+    "top-m": "top_m:start",
+    "all-good": "all_good:start",
 }
 
 
@@ -43,14 +50,16 @@ class Stop(NamedTuple):
     start: str  # "module:function", under linbandits.identification.stopping
     robust: bool = False  # allows an epsilon above 0
     proved: bool = False
+    any_sigma: bool = False
 
 
 STOPPING = {
-    "safe": Stop("safe:start", robust=True, proved=True),
-    "featureless": Stop("safe:start", robust=True, proved=True),
+    "safe": Stop("safe:start", robust=True, proved=True, any_sigma=True),
+    "featureless": Stop("safe:start", robust=True, proved=True, any_sigma=True),
     "heuristic": Stop("likelihood_ratio:start"),
     "proved": Stop("likelihood_ratio:start", proved=True),
     "naive": Stop("likelihood_ratio:start"),
+    "mislid": Stop("mislid:start", robust=True),
     "own": Stop("own:start"),
 }
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 from numpy.typing import ArrayLike
 
 from linbandits.checks import Declined, entry
-from linbandits.identification.options import Algorithm, Options
+from linbandits.identification.options import Algorithm, Items, Options
 from linbandits.identification.presets import PRESETS
-from linbandits.identification.problem import Items, Problem
+from linbandits.identification.problem import Problem
 from linbandits.identification.protocols import Question, StartRule, StoppingRule
 from linbandits.identification.registry import QUESTIONS, RULES, STOPPING, resolve
 from linbandits.identification.rules import plain
@@ -40,12 +40,16 @@ class Setup:
         self.start_question = resolve("questions", entry("question", QUESTIONS, options.question))
         if options.question != "best-arm" and not self.traits.any_question:
             raise self.declined("it compares a leader with its rivals, so answers only best-arm")
-        if items is not None and not self.traits.any_question:
+        if items is not None and not (self.traits.any_question or self.traits.items):
             raise self.declined("it chooses among the arms that it measures, so takes no items")
         if self.stopping == "own" and not self.traits.own_stop:
             raise self.declined("it has no stopping rule of its own")
         if options.epsilon and not stop.robust:
             raise self.declined(f"the stopping rule {self.stopping!r} assumes epsilon = 0")
+        if options.estimate_sigma and not stop.any_sigma:
+            raise self.declined(f"the stopping rule {self.stopping!r} needs to be told sigma")
+        if options.estimate_sigma and not self.traits.any_sigma:
+            raise self.declined("it needs to be told sigma")
         self.problem = Problem(arms, options, items)
 
     def declined(self, reason: object) -> Declined:

@@ -48,13 +48,28 @@ def naive(problem: Problem) -> Threshold:
     return Threshold(_CONSTANT, -math.log(problem.delta))
 
 
-def safe_odds(problem: Problem) -> tuple[float, float]:
-    """log(1/share of δ) for one rung of the least-squares bound, and of one direct comparison."""
-    odds = math.log(RUNGS) - math.log(problem.delta)
-    rivals = math.log(max(problem.count - 1, 1))
+class Odds(NamedTuple):
+    """log(1/share of δ) for one rung of each of the safe bounds. Infinity: it is not used."""
+
+    model: float
+    direct: float  # for one pair
+    mixed: float
+    noise: float
+
+
+def safe_odds(problem: Problem) -> Odds:
+    """docs/proofs.md lists the shares."""
+    options, whole = problem.options, math.log(RUNGS) - math.log(problem.delta)
+    noise = whole + math.log(5) if options.estimate_sigma else math.inf
+    rest, pairs = whole + options.estimate_sigma * math.log(5 / 4), math.log(problem.pairs)
     if math.isinf(problem.epsilon):
-        return math.inf, odds + rivals
-    return odds + math.log(2), odds + math.log(2) + rivals
+        return Odds(math.inf, rest + pairs, math.inf, noise)
+    half, quarter = rest + math.log(2), rest + math.log(4)
+    if options.binary:
+        return Odds(rest + math.log(6), half + pairs, math.inf, noise)
+    if problem.epsilon:
+        return Odds(half, quarter + pairs, quarter, noise)
+    return Odds(half, half + pairs, math.inf, noise)
 
 
 @cache
@@ -65,7 +80,7 @@ def typical_level(rank: int, log_odds: float) -> float:
 
 
 def direct_level(problem: Problem) -> float:
-    return typical_level(2, safe_odds(problem)[1])
+    return typical_level(2, safe_odds(problem).direct)
 
 
 def threshold_of(problem: Problem) -> Threshold:
@@ -74,5 +89,5 @@ def threshold_of(problem: Problem) -> Threshold:
     if name in (None, "own"):
         name = problem.preset.stopping
     if name in ("safe", "featureless"):
-        return Threshold(_CONSTANT, typical_level(problem.rank, min(safe_odds(problem))))
-    return {"heuristic": heuristic, "proved": proved, "naive": naive}[name](problem)
+        return Threshold(_CONSTANT, typical_level(problem.rank, min(safe_odds(problem)[:2])))
+    return {"proved": proved, "naive": naive}.get(name, heuristic)(problem)

@@ -9,7 +9,7 @@ import numpy as np
 
 from linbandits.checks import Indices, InputError, Vector, entry
 from linbandits.identification.learner import Learner
-from linbandits.identification.protocols import Said
+from linbandits.identification.options import Said
 from linbandits.identification.rules.tracking import Oracle
 from linbandits.identification.setup import Setup
 
@@ -19,6 +19,10 @@ NOISES = {
     "uniform": lambda rng, size: rng.uniform(-math.sqrt(3), math.sqrt(3), size),
     "sign": lambda rng, size: np.where(rng.random(size) < 0.5, -1.0, 1.0),
 }
+
+
+def _uniforms(rng: np.random.Generator, size: int) -> Vector:
+    return rng.random(size)
 
 
 class Trial(NamedTuple):
@@ -35,8 +39,11 @@ class Trial(NamedTuple):
 
 
 def distinct_means(setup: Setup, means: Vector) -> Vector:
-    """True means of the problem's distinct arms, in units of σ."""
+    """True means of the problem's points, in units of σ. Any separate items' follow the arms'."""
     problem = setup.problem
+    means, of_items = np.split(means, [len(problem.merged)])
+    if problem.options.binary and (np.abs(means).max() > 1 or means.min() < 0 < means.max()):
+        raise InputError("with 0/1 outcomes, every arm's mean must be a rate from 0 to 1")
     kept = means[problem.originals]
     unequal = np.abs(kept[problem.merged] - means) > 1e-9 * np.abs(means).max()
     if unequal.any():
@@ -45,7 +52,11 @@ def distinct_means(setup: Setup, means: Vector) -> Vector:
             f"the arms in rows {problem.originals[problem.merged[twin]] + 1} and {twin + 1} have "
             "equal features but different means, which needs an epsilon above 0"
         )
-    return kept / problem.options.sigma
+    truth = np.zeros(len(problem.points))
+    if problem.separate:
+        truth[problem.items] = of_items
+    truth[: problem.count] = kept
+    return truth / problem.options.sigma
 
 
 def trials(
@@ -59,6 +70,8 @@ def trials(
     """One run for each generator."""
     problem, draw = setup.problem, entry("noise", NOISES, noise)
     truth = distinct_means(setup, means)
+    if problem.options.binary:
+        draw = _uniforms
     if setup.traits.oracle:
         design = setup.start_question(problem).complexity(problem, truth, 1e-3)
         setup.start_rule = Oracle(design.weights)
@@ -87,9 +100,22 @@ def _run_in_batches(
         if learner.pulls >= cap:
             return False
         counts = learner.ask_batch(min(batch, cap - learner.pulls))
-        if noise == "gaussian":
-            errors = np.sqrt(counts) * rng.standard_normal(len(counts))
-        else:
-            errors = np.array([NOISES[noise](rng, count).sum() for count in counts])
-        learner.absorb(counts * 1.0, counts * truth + errors)
+        learner.absorb(counts * 1.0, *_measure(learner, counts, truth[: len(counts)], noise, rng))
     return True
+
+
+def _measure(
+    learner: Learner, counts: Indices, means: Vector, noise: str, rng: np.random.Generator
+) -> tuple[Vector, float]:
+    """Each arm's sum of rewards, and their squares about the arms' averages."""
+    options = learner.problem.options
+    if options.binary:
+        sums = 2.0 * rng.binomial(counts, np.abs(means) / 2)
+        return np.sign(means) * sums, sums @ (2 - sums / np.maximum(counts, 1))
+    if noise != "gaussian":
+        draws = [NOISES[noise](rng, count) for count in counts]
+        scatter = sum(len(each) * each.var() for each in draws if len(each))
+        return counts * means + [each.sum() for each in draws], scatter
+    sums = counts * means + np.sqrt(counts) * rng.standard_normal(len(counts))
+    repeats = counts.sum() - np.count_nonzero(counts)
+    return sums, rng.chisquare(repeats) if repeats and options.estimate_sigma else 0.0

@@ -64,6 +64,18 @@ def polynomial(degree: int, count: int, gap: float = 0.1, *, rng: np.random.Gene
     return _with_gap(arms, theta, gap)
 
 
+def unmeasured_twins(dimension: int, angle: float = 0.1) -> tuple[Bandit, Bandit]:
+    """The transductive instance of Fiez et al. (2019): the arms, and the items to choose from.
+
+    The arms are a basis, and θ = e₁. The items are its first half, and each of those turned a
+    little towards one of the second half.
+    """
+    basis, half = np.eye(dimension), dimension // 2
+    turned = math.cos(angle) * basis[:half] + math.sin(angle) * basis[half : 2 * half]
+    items = np.vstack([basis[:half], turned])
+    return Bandit(basis, basis[0]), Bandit(items, items[:, 0])
+
+
 def fan(count: int, rng: np.random.Generator) -> Bandit:
     """The many-arms instance of Fiez et al. (2019): e₁ = θ, one arm behind, a cluster at π/4."""
     angles = np.append([0, 3 * math.pi / 4], math.pi / 4 + 0.09 * rng.standard_normal(count - 2))

@@ -51,18 +51,32 @@ def outlier_of(arms: Indices, rewards: Vector) -> Outlier | None:
     return Outlier(row, bool(np.count_nonzero(arms == arms[row]) > 1))
 
 
-def cells_of(arms: Indices, rewards: Vector, blocks: Indices, outlier: Outlier | None) -> Cells:
-    """An outlier counts as just past the others, and not at all once a repeat contradicts it."""
+def cells_of(
+    arms: Indices,
+    rewards: Vector,
+    blocks: Indices,
+    outlier: Outlier | None,
+    times: Vector | None = None,
+) -> Cells:
+    """An outlier counts as just past the others, and not at all once a repeat contradicts it.
+
+    `times` says how many measurements each row stands for.
+    """
+    times = np.ones(len(arms)) if times is None else times
     if outlier:
         others = np.delete(rewards, outlier.row)
         rewards = np.clip(rewards, others.min() - others.std(), others.max() + 3 * others.std())
         if outlier.repeated:
-            arms, rewards, blocks = (np.delete(a, outlier.row) for a in (arms, rewards, blocks))
+            kept = np.arange(len(arms)) != outlier.row
+            arms, rewards, blocks, times = arms[kept], rewards[kept], blocks[kept], times[kept]
     centre = float(np.median(rewards)) if len(rewards) else 0.0
     scale = float((rewards - centre).std()) if len(rewards) else 0.0
     outcomes = (rewards - centre) / (scale or 1)
     pairs, cell = np.unique(np.array([arms, blocks]), axis=1, return_inverse=True)
-    counts = np.bincount(cell := cell.ravel()) * 1.0
-    averages = np.bincount(cell, outcomes) / counts
-    scatter, freedom = float(((outcomes - averages[cell]) ** 2).sum()), len(cell) - len(counts)
+    counts = np.bincount(cell := cell.ravel(), times) * 1.0
+    averages = np.bincount(cell, times * outcomes) / counts
+    scatter, freedom = (
+        float(times @ (outcomes - averages[cell]) ** 2),
+        int(times.sum()) - len(counts),
+    )
     return Cells(pairs[0], pairs[1], counts, averages, scatter, freedom, centre, scale)

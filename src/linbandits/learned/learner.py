@@ -23,10 +23,11 @@ class Belief:
 
     def __init__(
         self, factors: Factors, arms: Indices, rewards: Vector, blocks: Indices | None = None,
-        allowed: Mask | None = None, seed: int = 0,
+        allowed: Mask | None = None, seed: int = 0, times: Vector | None = None,
     ) -> None:  # fmt: skip
         self.arms, self.seed, self.outlier = arms, seed, outlier_of(arms, rewards)
-        self.cells = cells_of(arms, rewards, 0 * arms if blocks is None else blocks, self.outlier)
+        blocks = 0 * arms if blocks is None else blocks
+        self.cells = cells_of(arms, rewards, blocks, self.outlier, times)
         self.model = Posterior(factors, fit(factors, self.cells), self.cells.at_most(MOST_CELLS))
         order = np.random.default_rng(seed).permutation(factors.count)  # Row order breaks no tie.
         self.candidates = order if allowed is None else order[allowed[order]]

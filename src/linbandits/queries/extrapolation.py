@@ -9,10 +9,10 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.optimize import linprog
 
 from linbandits import checks
 from linbandits.checks import InputError, Matrix, Vector
+from linbandits.design.programs import linear_program
 from linbandits.queries.learners import Oracle
 from linbandits.span import span_of, spanning_set
 
@@ -22,8 +22,8 @@ MOST_SUBSETS = 20_000
 def farthest_reach(arms: Matrix, queried: Sequence[int], arm: int) -> tuple[float, Vector]:
     """λ(arm | queried), and the v that attains it."""
     rows = arms[list(queried)]
-    solved = linprog(
-        -arms[arm], np.vstack([rows, -rows]), np.ones(2 * len(rows)), bounds=(None, None)
+    solved = linear_program(
+        -arms[arm], np.vstack([rows, -rows]), np.ones(2 * len(rows)), bounds=(None, None), allow=3
     )
     return (-solved.fun, solved.x) if solved.success else (math.inf, arms[arm])
 
@@ -77,7 +77,9 @@ def estimate_within(oracle: Oracle, arms: Matrix, queried: Sequence[int], epsilo
     """Steps 2 to 4 of Algorithm 2: any θ that fits the queried means to within ε."""
     rows, values = arms[list(queried)], oracle.query_all(np.array(queried))
     limits = np.append(values, -values) + epsilon
-    solved = linprog(np.zeros(arms.shape[1]), np.vstack([rows, -rows]), limits, bounds=(None, None))
+    solved = linear_program(
+        np.zeros(arms.shape[1]), np.vstack([rows, -rows]), limits, bounds=(None, None), allow=2
+    )
     if not solved.success:
         raise InputError("the queried means are farther than epsilon from the features' span")
     return arms @ solved.x

@@ -1,7 +1,7 @@
 """A user's table of candidates, as named arms with features."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,7 +16,8 @@ from linbandits.span import Span, span_of
 from linbandits.tables import doubts, limits
 from linbandits.tables.cells import Dialect, read_sheet
 from linbandits.tables.columns import check_levels, is_numeric, read_numbers
-from linbandits.tables.features import formula_columns, formula_features, plain_features
+from linbandits.tables.features import plain_features
+from linbandits.tables.formulas import formula_columns, formula_features, refuse_lost_terms
 from linbandits.tables.labels import in_order
 from linbandits.tables.sheet import Sheet, matches
 
@@ -44,6 +45,8 @@ class Arms:
     sheet: Sheet | None = None  # the cells as they were written
     named_by: str | None = None  # None: the arms are numbered
     reading: str = ""  # how many rows were read, and what each column was taken for
+    model: Model = field(default_factory=Model)
+    dialect: Dialect = field(default_factory=Dialect)
 
     @cached_property
     def span(self) -> Span:
@@ -127,6 +130,7 @@ def from_matrix(values: Any, model: Model, source: str = "arms", first: int = 0)
         source=source,
         constant_chosen=model.intercept is not None,
         reading=f"{source}: {len(values):,} rows of {values.shape[1]:,} numbers.",
+        model=model,
     )
     try:
         arms.span  # noqa: B018 (Finding the span checks the numbers.)
@@ -185,6 +189,7 @@ def _features(
         if not np.isfinite(features).all():
             row, place = np.argwhere(~np.isfinite(features))[0]
             raise sheet.fault(row, columns[place], "the formula's value is not a finite number")
+        refuse_lost_terms(sheet.source, frame, model.formula, features)
         return columns, features, model.formula
     if frame.columns.empty and not model.intercept:
         limits.check_shape(sheet.source, len(names), len(names))
@@ -231,7 +236,7 @@ def from_sheet(sheet: Sheet, model: Model, decimal: str | None, labels: Any = No
         typed[means[0]].to_numpy() if means else None, sheet.source, terms,
         bool(model.formula) or model.intercept is not None, tuple(warnings),
         tuple(doubts.near_dependence(factors, constant)), factors, sheet,
-        named_by[0] if named_by else None, reading_of(sheet, roles),
+        named_by[0] if named_by else None, reading_of(sheet, roles), model,
     )  # fmt: skip
 
 
@@ -280,9 +285,18 @@ def load_arms(path: str | Path, model: Model, dialect: Dialect) -> Arms:
         return _from_parquet(path, model)
     if Path(path).suffix.lower() != ".npy":
         known = [model.means or "arm", *model.ignore, *model.categorical]
-        return from_sheet(read_sheet(path, dialect, known), model, dialect.decimal)
+        return replace(
+            from_sheet(read_sheet(path, dialect, known), model, dialect.decimal), dialect=dialect
+        )
     try:
         values = np.lib.format.open_memmap(path, mode="r")
     except (OSError, ValueError, EOFError) as error:
         raise InputError(f"{path} is not a .npy matrix of numbers: {error}") from None
     return from_matrix(values, model, str(path), first=1)
+
+
+def column_names(path: str | Path, dialect: Dialect) -> list[str]:
+    if Path(path).suffix.lower() in (".parquet", ".pq", ".npy"):
+        sheet = load_arms(path, Model(), dialect).sheet
+        return list(sheet.columns) if sheet else []
+    return list(read_sheet(path, dialect).columns)

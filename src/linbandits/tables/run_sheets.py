@@ -35,16 +35,25 @@ def refuse_to_replace(path: Path, arms: Arms) -> None:
         columns, identity = read_sheet(path, Dialect(skip_rows=0)).columns, _identity(arms)
     except InputError:
         raise refusal from None
-    rest = [cells for name, cells in columns.items() if name not in identity]
+    rest = [cells for name, cells in columns.items() if name not in (*identity, "trials")]
     if columns and (not rest or any(map(any, rest))):
         raise refusal
 
 
 def write_run_sheet(
-    path: Path, arms: Arms, counts: Mapping[Hashable, int], blanks: Sequence[str], seed: int
+    path: Path,
+    arms: Arms,
+    counts: Mapping[Hashable, int],
+    blanks: Sequence[str],
+    seed: int,
+    counted: bool = False,
 ) -> None:
-    """The order is random, so that a drift in time does not pass for an effect."""
+    """The order is random, so that a drift in time does not pass for an effect.
+
+    A sheet that is `counted` has one row for each arm, with its number of trials.
+    """
     refuse_to_replace(path, arms)
+    trials, counts = counts, {name: 1 for name, n in counts.items() if n} if counted else counts
     limits.at_most(str(path), sum(counts.values()), limits.MOST_ROWS, "rows")
     place = {name: at for at, name in enumerate(arms.names)}
     rows = np.repeat([place[name] for name in counts], list(counts.values())).astype(np.int64)
@@ -59,6 +68,11 @@ def write_run_sheet(
             columns.append([arms.factors[name][r] if numeric else cells[r] for r in rows])  # type: ignore[index]
         else:
             columns.append([cells[r] if numeric else str(defused(cells[r])) for r in rows])
+    if counted:
+        header, columns = (
+            [*header, "trials"],
+            [*columns, [trials[arms.names[r]] for r in rows.tolist()]],
+        )
     if is_workbook(path):
         write_workbook(path, [[*header, *blanks], *zip(*columns, strict=True)])
         return

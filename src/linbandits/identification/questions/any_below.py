@@ -114,7 +114,7 @@ class AnyBelow(NamedTuple):
 
 
 def start(problem: Problem) -> Question:
-    if problem.tolerance or problem.items is not problem.merged:
+    if problem.tolerance or problem.separate:
         raise Declined("any-below takes no tolerance, and no items")
     members, scores = np.zeros(1, dtype=np.int64), np.zeros(problem.count)
     return AnyBelow(2, problem.level, members, scores, np.zeros(problem.rank), search_for(problem))

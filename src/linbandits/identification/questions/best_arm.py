@@ -69,7 +69,7 @@ class BestArm(NamedTuple):
     def complexity(self, problem: Problem, means: Vector, accuracy: float) -> Design:
         from linbandits.design.misspecified import misspecified_design
 
-        if problem.items is problem.merged:
+        if not problem.separate:
             epsilon = problem.epsilon
             return misspecified_design(problem.arms, means, epsilon, self.tolerance, accuracy)
         return contrast_design(self, problem, means, accuracy)
@@ -88,6 +88,6 @@ def start(problem: Problem) -> Question:
     )
     if not problem.preset.bounded:
         return question
-    if problem.tolerance or problem.items is not problem.merged:
+    if problem.tolerance or problem.separate:
         raise Declined("the stated preset takes no tolerance, and no items")
     return bounded(question, problem)

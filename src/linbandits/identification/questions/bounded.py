@@ -15,8 +15,9 @@ from linbandits.compiled.matrices import Layout, combine, layout
 from linbandits.compiled.vectors import dot
 from linbandits.compiled.whitening import Whitened, room_for, whiten
 from linbandits.design.result import Design
+from linbandits.identification.options import Said
 from linbandits.identification.problem import Problem
-from linbandits.identification.protocols import Answer, Estimator, Question, Said
+from linbandits.identification.protocols import Answer, Estimator, Question
 
 _SEARCH_STEPS = 60
 

@@ -31,27 +31,23 @@ class Rage:
 
     def __init__(self, problem: Problem) -> None:
         self.problem, self.spanning = problem, spanning_set(problem.arms)
-        self.active, self.phase, self.log_odds = (
-            np.arange(problem.count),
-            0,
-            -math.log(problem.delta),
-        )
+        self.items = np.flatnonzero(problem.barred == 0)
+        self.active, self.phase, self.log_odds = self.items, 0, -math.log(problem.delta)
         self.before: Matrix = np.zeros((2, problem.count))
         self.schedule = follow(np.zeros(problem.count), until=0)
 
     @property
     def _level(self) -> float:
-        return self.log_odds + math.log(2 * (self.problem.count * self.phase) ** 2)
+        return self.log_odds + math.log(2 * (len(self.items) * self.phase) ** 2)
 
     def replan(self, answer: Answer, fit: Estimator) -> int | None:
-        count = self.problem.count
-        now = np.array([fit.counts, fit.sums])
+        now = np.array([fit.counts, fit.sums])[:, : self.problem.count]
         if self.phase:
             self._eliminate(*(now - self.before))
         if len(self.active) == 1:
             if self.problem.options.stopping == "own":
                 return int(self.active[0])
-            self.active, self.phase, self.log_odds = np.arange(count), 0, 2 * self.log_odds
+            self.active, self.phase, self.log_odds = self.items, 0, 2 * self.log_odds
         self.phase, self.before = self.phase + 1, now
         counts = self._allocate()
         weights = counts / counts.sum()
@@ -65,13 +61,13 @@ class Rage:
         root = inverse_root(
             self.problem.arms, weights + 1e-12 * weights.sum() * self.problem.reference
         )
-        points = self.problem.arms[self.active] @ root
+        points = self.problem.points[self.active] @ root
         lengths = squared_norms(points)
         return np.maximum(lengths + lengths[:, None] - 2 * points @ points.T, 0), root
 
     def _allocate(self) -> Vector:
-        arms = self.problem.arms
-        points = arms[self.active] - arms[self.active].mean(axis=0)
+        arms, points = self.problem.arms, self.problem.points[self.active]
+        points = points - points.mean(axis=0)
         points *= math.sqrt(self.problem.rank / max(squared_norms(points).max(), 1e-300))
         pairs = np.column_stack(np.triu_indices(len(points), 1))
         weights = saddle_frank_wolfe(arms, points, max(_DESIGN_STEPS, 20 * arms.shape[1]), pairs)
@@ -84,7 +80,7 @@ class Rage:
     def _eliminate(self, counts: Vector, sums: Vector) -> None:
         variances, root = self._variances(counts)
         arms = self.problem.arms
-        means = arms[self.active] @ root @ (root.T @ (arms.T @ sums))
+        means = self.problem.points[self.active] @ root @ (root.T @ (arms.T @ sums))
         leads = means[:, None] - means - np.sqrt(2 * self._level * variances)
         leader = means.argmax()
         if leads[leader].min(where=means < means[leader], initial=0) > -self.problem.tolerance:
@@ -94,6 +90,6 @@ class Rage:
 
 
 def start(problem: Problem, question: Question, rng: np.random.Generator) -> PhasedRule:
-    if problem.count > MOST_ARMS:
+    if len(problem.points) > MOST_ARMS:
         raise Declined(f"it keeps a number for each pair of arms, so takes {MOST_ARMS} at most")
     return Rage(problem)

@@ -23,7 +23,7 @@ from linbandits.compiled.vectors import (
     vectors,
     where,
 )
-from linbandits.identification.bounds import Contrast, bias_factor, contrast_of
+from linbandits.identification.bounds import contrast_of
 from linbandits.identification.estimator import (
     Direction,
     direction_for,
@@ -31,26 +31,39 @@ from linbandits.identification.estimator import (
     solve_difference,
     variances_against,
 )
+from linbandits.identification.mixing import best_mixture, bias_factor, both_measured
 from linbandits.identification.problem import Problem
 from linbandits.identification.protocols import (
     Answer,
+    Contrast,
     Estimator,
     Question,
     SamplingRule,
 )
 from linbandits.identification.rules.featureless import anchor_or_rival, direct_margins
 from linbandits.identification.rules.lingape import STRICTER, most_informative
-from linbandits.identification.thresholds import direct_level, level, threshold_of
+from linbandits.identification.thresholds import (
+    direct_level,
+    level,
+    safe_odds,
+    threshold_of,
+    typical_level,
+)
 
 # The features get the benefit of the doubt until this share of direct comparison's cost is spent.
 _TRIAL_SHARE = 0.15
 _REFINEMENTS = 4
+_LEAST_SHARE = 0.05
+_EARLY = 0.3  # of the final level: aiming at all of it would favour least squares for too long
+_MOST_MIXED = 8  # measured arms, up to which the mixed bound is about as tight as the other two
 
 
 class RobustGap(NamedTuple):
     model_beta: float
     direct_beta: float
+    mixed_beta: float  # infinite if there is no mixed bound
     epsilon: float
+    estimating: bool
     direction: Direction
     drift: Direction
     gains: Vector  # for each arm; the rest are for each contrast of a group
@@ -63,23 +76,67 @@ class RobustGap(NamedTuple):
 
     @method
     def choose(self, question: Question, answer: Answer, fit: Estimator) -> int:
-        strictness = 1.0
-        while True:
-            anchor, sign, rival = _least_certain(self, question, answer, strictness, fit)
-            if self.scores[rival] < 0 or strictness > 1e30:
-                break
-            strictness *= STRICTER
-        contrast = contrast_of(anchor, sign, rival, self.slacks[rival])
-        high, low = entry(fit.means, contrast.high), entry(fit.means, contrast.low)
-        gap = max(high - low + contrast.slack, 0.0)
-        arm, by_model = _model_route(self, contrast, gap, strictness, fit)
-        if max(anchor, rival) >= len(self.gains):  # An item that cannot be measured
-            return arm
-        directly = _direct_route(self, anchor, rival, gap, strictness, fit)
-        if by_model < directly - 1e-9 * abs(directly):
-            return arm
-        _if_it_leads(self.direct, self.direct, self.scores)
-        return anchor_or_rival(fit, anchor, rival, self.direct)
+        arm = _serve_least_certain(self, question, answer, fit)
+        # The limit on σ needs repeats. With this many, more would cost more than they save.
+        if self.estimating and not fit.counts[arm] and fit.repeats() ** 3 < 7 * fit.pulls() ** 2:
+            return _most_pulled(self.gains, fit.counts)
+        return arm
+
+
+@minimised()
+def _most_pulled(count: float) -> float:
+    return 0 - count
+
+
+@inlined
+def _serve_least_certain(
+    rule: RobustGap, question: Question, answer: Answer, fit: Estimator
+) -> int:
+    strictness = fit.noise_level()  # All levels β are multiplied by it.
+    for _ in range(300):
+        anchor, sign, rival = _least_certain(rule, question, answer, strictness, fit)
+        if rule.scores[rival] < 0:
+            break
+        strictness *= STRICTER
+    contrast = contrast_of(anchor, sign, rival, rule.slacks[rival])
+    if _mixes(rule, contrast, fit):
+        return _mixed_route(rule, contrast, strictness, fit)
+    gap = _gap(fit.means, contrast)
+    arm, by_model = _model_route(rule, contrast, gap, strictness, fit)
+    if max(anchor, rival) >= len(rule.gains):  # An item that cannot be measured
+        return arm
+    directly = _direct_route(rule, anchor, rival, gap, strictness, fit)
+    if by_model < directly - 1e-9 * abs(directly):
+        return arm
+    _if_it_leads(rule.direct, rule.direct, rule.scores)
+    return anchor_or_rival(fit, anchor, rival, rule.direct)
+
+
+@inlined
+def _gap(means: Vector, contrast: Contrast) -> float:
+    return max(entry(means, contrast.high) - entry(means, contrast.low) + contrast.slack, 0.0)
+
+
+@inlined
+def _mixes(rule: RobustGap, contrast: Contrast, fit: Estimator) -> bool:
+    few = rule.mixed_beta < np.inf and fit.measured() <= _MOST_MIXED
+    return few and both_measured(fit, contrast)
+
+
+@kernel
+def _mixed_route(rule: RobustGap, contrast: Contrast, strictness: float, fit: Estimator) -> int:
+    """The arm whose pull most lowers the variance of the best mixed estimator c: by (c/N)²."""
+    (high, low, _), along = contrast, rule.direction.along
+    for point in (high, low):  # Or an unlucky average could make direct comparison look hopeless.
+        if point != ORIGIN and fit.precision[point] < _LEAST_SHARE * fit.information():
+            return point
+    solve_difference(fit, high, low, rule.direction)
+    beta = _EARLY * strictness * rule.mixed_beta
+    share = best_mixture(fit, contrast, along, rule.epsilon, 0.0, beta)[0]
+    for k in range(len(rule.gains)):
+        direct = ((k == high) - (k == low)) / max(fit.precision[k], 1e-9)
+        rule.gains[k] = -abs(share * along[k] + (1 - share) * direct)
+    return first_lowest(rule.gains)
 
 
 @entrywise
@@ -128,11 +185,13 @@ def _score_group(
     rival = _better_bound(
         rule.scores, rule.model, rule.direct, rule.epsilon, fit.information(), rule.variances
     )
-    return _with_exact_bias(rule, anchor, fit) if rule.epsilon else rival
+    return _with_exact_bias(rule, anchor, sign, strictness, fit) if rule.epsilon else rival
 
 
 @kernel
-def _with_exact_bias(rule: RobustGap, anchor: int, fit: Estimator) -> int:
+def _with_exact_bias(
+    rule: RobustGap, anchor: int, sign: float, strictness: float, fit: Estimator
+) -> int:
     """Exact biases only raise the scores, so refine the lowest until it is one that is exact.
 
     Each costs a pass over the arms, so after a few, settle for the worst that is still open.
@@ -142,9 +201,15 @@ def _with_exact_bias(rule: RobustGap, anchor: int, fit: Estimator) -> int:
         rival = first_lowest(rule.scores)
         if not rule.model[rival] > rule.scores[rival]:
             return rival
-        solve_difference(fit, anchor, rival, rule.direction)
-        bias = rule.epsilon * bias_factor(fit.precision, rule.direction.along, anchor, rival)
+        contrast, along = contrast_of(anchor, sign, rival, rule.slacks[rival]), rule.direction.along
+        solve_difference(fit, contrast.high, contrast.low, rule.direction)
+        bias = rule.epsilon * bias_factor(fit.precision, along, contrast.high, contrast.low)
         rule.scores[rival] = max(rule.model[rival] - bias, rule.direct[rival])
+        if _mixes(rule, contrast, fit):
+            mixed = best_mixture(
+                fit, contrast, along, rule.epsilon, 0.0, strictness * rule.mixed_beta
+            )
+            rule.scores[rival] = max(rule.scores[rival], mixed[1])
         rule.model[rival], refined = -np.inf, refined + 1
         if rule.scores[rival] < least:
             worst, least = rival, rule.scores[rival]
@@ -195,9 +260,10 @@ def _against_bias(
     of the estimator's departure from direct comparison.
     """
     # Direct pulls correct too low a gap only slowly, so start hopeful, and end wary.
-    spent = fit.information() * gap**2 / (8 * rule.direct_beta)
+    noise = fit.noise_level()
+    spent = fit.information() * gap**2 / (8 * noise * rule.direct_beta)
     hope = max(1 - spent / _TRIAL_SHARE, -0.25)
-    gap += hope * math.sqrt(rule.model_beta * variance / 2)
+    gap += hope * math.sqrt(noise * rule.model_beta * variance / 2)
     high, low, along = contrast.high, contrast.low, rule.direction.along
     lead = gap - rule.epsilon * bias_factor(fit.precision, along, high, low)
     if lead <= 0:
@@ -219,7 +285,9 @@ def start(problem: Problem, question: Question, rng: np.random.Generator) -> Sam
     threshold = threshold_of(problem)
     model_beta = level(threshold, 1000.0, threshold.log_odds)
     direct_beta = direct_level(problem) if problem.preset.robust else 1e100
+    mixed_beta = typical_level(min(problem.count, _MOST_MIXED), safe_odds(problem).mixed)
     return RobustGap(
-        model_beta, direct_beta, min(problem.epsilon, 1e100), direction_for(problem),
-        direction_for(problem), np.zeros(problem.count), *vectors(6, len(problem.points)),
+        model_beta, direct_beta, mixed_beta, min(problem.epsilon, 1e100),
+        problem.options.estimate_sigma, direction_for(problem), direction_for(problem),
+        np.zeros(problem.count), *vectors(6, len(problem.points)),
     )  # fmt: skip

@@ -1,0 +1,72 @@
+"""Estimators of a contrast that lie between direct comparison (t = 0) and least squares (t = 1).
+
+The bias grows in proportion to t while the variance falls, so where the features begin to fail,
+the best t lies between the two.
+"""
+
+import math
+
+from linbandits.checks import Vector
+from linbandits.compiled.jit import inlined
+from linbandits.compiled.matrices import ORIGIN, entry
+from linbandits.compiled.vectors import magnitude, square, summed, where
+from linbandits.identification.protocols import Contrast, Estimator
+
+_FARTHEST = 2.0  # t may pass 1, where the averages lean that way
+
+
+@summed
+def _total_weight(precision: float, along: float) -> float:
+    return magnitude(precision * along)
+
+
+@inlined
+def bias_factor(precision: Vector, along: Vector, high: int, low: int) -> float:
+    """|c - e_high + e_low|₁ for the estimator c = precision * along: its worst bias over ε."""
+    others, own = _total_weight(precision, along), 0.0
+    for point, wanted in ((high, 1.0), (low, -1.0)):
+        if point != ORIGIN:
+            weight = precision[point] * along[point]
+            others, own = others - abs(weight), own + abs(weight - wanted)
+    return max(others, 0.0) + own
+
+
+@inlined
+def both_measured(fit: Estimator, contrast: Contrast) -> bool:
+    high, low = contrast.high, contrast.low
+    return (high == ORIGIN or fit.precision[high] > 0) and (low == ORIGIN or fit.precision[low] > 0)
+
+
+@summed
+def _spread(precision: float, along: float, scale: float) -> float:
+    return where(precision < 1e-300, 0.0, (precision + scale) * square(along))
+
+
+@inlined
+def best_mixture(
+    fit: Estimator, contrast: Contrast, along: Vector, epsilon: float, scale: float, beta: float
+) -> tuple[float, float]:
+    """The t that maximises estimate - bias - √(2β Σ c² (1/N + scale/N²)), and that maximum.
+
+    `along` is a·V⁻¹y for the contrast's y, whose points must both be measured.
+    """
+    (high, low, slack), direct, own, shared = contrast, 0.0, 0.0, 0.0
+    for point, sign in ((high, 1.0), (low, -1.0)):
+        if point != ORIGIN:
+            inflation = 1 + scale / fit.precision[point]
+            direct += sign * fit.sums[point] / fit.precision[point]
+            own += inflation / fit.precision[point]
+            shared += inflation * sign * along[point]
+    slope = entry(fit.means, high) - entry(fit.means, low) - direct
+    slope -= epsilon * bias_factor(fit.precision, along, high, low)
+    # The sum of squares is own - 2t · fall + t² · curve.
+    model = _spread(fit.precision, along, scale)
+    fall, curve, share = own - shared, own - 2 * shared + model, 0.0
+    excess = 2 * beta * curve - slope * slope
+    if excess <= 0 < slope:  # The averages contradict ε, and measuring the two points will tell.
+        share = _FARTHEST
+    elif curve > 1e-9 * own and excess > 0:
+        floor = max(own - fall * fall / curve, 0.0)
+        share = min(max(fall / curve + slope * math.sqrt(floor / curve / excess), 0.0), _FARTHEST)
+    spread = (1 - share) ** 2 * own + 2 * share * (1 - share) * shared + share * share * model
+    return share, direct + share * slope + slack - math.sqrt(2 * beta * max(spread, 0.0))

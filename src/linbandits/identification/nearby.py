@@ -1,0 +1,116 @@
+"""The closest means that are within ε of the span, and the closest for which an answer is wrong.
+
+For fixed errors Δ the problem is least squares under one constraint, and has a closed form. That
+is a convex function of Δ, which coordinate descent minimises within the box |Δ| ≤ ε.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from linbandits.checks import Declined, Vector
+from linbandits.compiled.jit import kernel
+from linbandits.compiled.matrices import ORIGIN, entry
+from linbandits.compiled.vectors import copy, vectors
+from linbandits.compiled.whitening import Whitened, room_for, whiten
+from linbandits.identification.bounds import contrast_of
+from linbandits.identification.problem import Problem
+from linbandits.identification.protocols import Answer, Contrast, Estimator, Question
+
+MOST_ARMS = 200
+_SWEEPS = 300
+
+
+class Nearby(NamedTuple):
+    epsilon: float
+    whitened: Whitened
+    means: Vector  # the projection of the averages
+    errors: Vector
+    slacks: Vector
+    trial: Vector
+    theta: Vector
+    target: Vector
+
+
+def nearby_for(problem: Problem) -> Nearby:
+    if problem.separate or problem.epsilon == np.inf:
+        raise Declined("it needs a finite epsilon, and takes no items")
+    if problem.epsilon and problem.count > MOST_ARMS:
+        raise Declined(f"it solves a program for each rival, so takes {MOST_ARMS} arms at most")
+    room, (count, rank) = room_for(*problem.arms.shape), problem.arms.shape
+    return Nearby(problem.epsilon, room, *vectors(4, count), *vectors(2, rank))
+
+
+@kernel
+def _project(
+    near: Nearby, values: Vector, weights: Vector, contrast: Contrast, shift: Vector
+) -> float:
+    """Put values - λ in `shift`, for the closest λ where the contrast fails. Returns its cost."""
+    (high, low, slack), arms, theta, y = contrast, near.whitened.columns, near.theta, near.target
+    count, rank, margin, variance = len(values), len(theta), slack, 1e-300
+    copy(near.errors, 0.0)
+    for i in range(rank):
+        theta[i], y[i] = 0.0, entry(arms[i], high) - entry(arms[i], low)
+        for k in range(count):
+            theta[i] += weights[k] * values[k] * arms[i, k]
+        margin, variance = margin + y[i] * theta[i], variance + y[i] ** 2
+    for _ in range(_SWEEPS):
+        moved = 0.0
+        for k in range(count):
+            residual, leverage, along = values[k] - near.errors[k], 0.0, 0.0
+            for i in range(rank):
+                residual -= arms[i, k] * theta[i]
+                leverage, along = leverage + arms[i, k] ** 2, along + arms[i, k] * y[i]
+            shift[k] = residual + max(margin, 0.0) / variance * along
+            pull = (k == high) - (k == low) - weights[k] * along  # on the margin, by Δ_k
+            slope = max(margin, 0.0) * pull / variance - weights[k] * residual
+            curve = weights[k] * (1 - weights[k] * leverage) + pull * pull / variance
+            error = near.errors[k] - slope / max(curve, 1e-9 * weights[k], 1e-300)
+            step = min(max(error, -near.epsilon), near.epsilon) - near.errors[k]
+            near.errors[k], margin, moved = (
+                near.errors[k] + step,
+                margin + step * pull,
+                moved + abs(step),
+            )
+            for i in range(rank):
+                theta[i] -= step * weights[k] * arms[i, k]
+        if moved <= 1e-5 * near.epsilon:
+            break
+    cost = 0.0
+    for k in range(count):
+        cost += weights[k] * shift[k] ** 2 / 2
+    return cost
+
+
+@kernel
+def project_averages(near: Nearby, fit: Estimator) -> None:
+    """Set `near.means` to the averages, projected onto the means within ε of the span."""
+    whiten(fit.points, fit.precision, fit.information(), near.whitened)
+    for k in range(len(near.means)):
+        near.means[k] = fit.sums[k] / fit.precision[k] if fit.precision[k] else fit.means[k]
+    _project(near, near.means, fit.precision, Contrast(ORIGIN, ORIGIN, -np.inf), near.trial)
+    for k in range(len(near.means)):
+        near.means[k] -= near.trial[k]
+
+
+@kernel
+def closest_nearby(
+    near: Nearby, question: Question, answer: Answer, fit: Estimator, weights: Vector, mass: float,
+    shift: Vector,
+) -> float:  # fmt: skip
+    """As a question's `closest`, from the projected averages, to means within ε of the span."""
+    if not near.epsilon:
+        return question.closest(answer, fit, weights, mass, shift)
+    project_averages(near, fit)
+    whiten(fit.points, weights, mass, near.whitened)
+    least = np.inf
+    for group in range(question.groups(answer)):
+        anchor, sign = question.contrasts(answer, group, near.slacks)
+        for point in range(len(near.slacks)):
+            if near.slacks[point] < np.inf:
+                contrast = contrast_of(anchor, sign, point, near.slacks[point])
+                cost = _project(near, near.means, weights, contrast, near.trial)
+                if cost < least:
+                    least = cost
+                    copy(shift, near.trial)
+    return least

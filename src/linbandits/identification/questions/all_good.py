@@ -1,0 +1,77 @@
+"""Which items are within the tolerance of the best? The answer is exactly that set."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from linbandits.checks import Indices, Vector
+from linbandits.compiled.jit import method
+from linbandits.compiled.vectors import copy
+from linbandits.design.result import Design
+from linbandits.identification.problem import Problem
+from linbandits.identification.protocols import Answer, Estimator, Question
+from linbandits.identification.questions.alternatives import Search, closest_contrast, search_for
+from linbandits.identification.questions.best_arm import highest_item, slack_for_items
+from linbandits.identification.questions.sets import items_above, rows_of, subsets
+
+
+class AllGood(NamedTuple):
+    answers: int
+    tolerance: float
+    barred: Vector
+    members: Indices
+    scores: Vector
+    search: Search
+
+    @method
+    def answer(self, fit: Estimator) -> Answer:
+        best = fit.estimates[highest_item(self.scores, fit.estimates, self.barred)]
+        cut = best - self.tolerance - 1e-15 * abs(best) - 1e-300
+        return items_above(fit.estimates, cut, self.barred, self.members)
+
+    @method
+    def groups(self, answer: Answer) -> int:
+        return answer.size + 1
+
+    @method
+    def contrasts(self, answer: Answer, group: int, slacks: Vector) -> tuple[int, float]:
+        """The leader beats all others by the tolerance, and no member beats another by it."""
+        if group:
+            copy(slacks, np.inf)
+        else:
+            slack_for_items(slacks, -self.tolerance, self.barred)
+        anchor = answer.members[group - 1] if group else answer.leader
+        for member in answer.members[: answer.size]:
+            slacks[member] = self.tolerance if group and member != anchor else np.inf
+        return anchor, 1.0
+
+    @method
+    def closest(
+        self, answer: Answer, fit: Estimator, weights: Vector, mass: float, shift: Vector
+    ) -> float:
+        return closest_contrast(self, self.search, answer, fit, weights, mass, shift)
+
+    def say(self, answer: Answer, problem: Problem) -> tuple[int, ...]:
+        return rows_of(answer, problem)
+
+    def is_right(self, answer: Answer, means: Vector) -> bool:
+        """An item at the tolerance's very edge may be on either side."""
+        leads = means - self.barred - (means - self.barred).max() + self.tolerance
+        signs = np.where(np.isin(np.arange(len(means)), answer.members[: answer.size]), 1, -1)
+        return bool((signs * leads >= -1e-12 * np.abs(means).max()).all())
+
+    def complexity(self, problem: Problem, means: Vector, accuracy: float) -> Design:
+        from linbandits.design.good_set import good_set_design
+
+        items = self.barred == 0
+        return good_set_design(
+            problem.arms, problem.points[items], means[items], self.tolerance, accuracy
+        )
+
+
+def start(problem: Problem) -> Question:
+    size, several = len(problem.points), np.count_nonzero(problem.barred == 0) > 1
+    return AllGood(
+        subsets(problem) if several else 1, problem.tolerance, problem.barred,
+        np.zeros(size, dtype=np.int64), np.zeros(size), search_for(problem),
+    )  # fmt: skip

@@ -1,0 +1,22 @@
+"""The best of a shortlist that was picked after seeing the measurements (docs/proofs.md)."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from linbandits.checks import Indices
+from linbandits.identification.options import Items, Options
+from linbandits.identification.setup import Setup
+
+
+def shortlist_setup(arms: int, shortlist: Indices, measured: int, options: Options) -> Setup:
+    """No features are used. `measured` counts the distinct arms that the whole log has.
+
+    A pair whose later arm was the j-th to be measured has a share 1/(j(j - 1)²) of δ. A log may
+    have been sorted, so every pair gets the last share.
+    """
+    pairs = max(measured * (measured - 1) ** 2, 2)
+    items = Items(np.ones((len(shortlist), 1)), shortlist)
+    return Setup(
+        np.ones((arms, 1)), replace(options, stopping="featureless", pairs=pairs), None, items
+    )
