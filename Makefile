@@ -3,7 +3,7 @@ CORES ?= all
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --constraint constraints.txt
 
-.PHONY: all quick test lint bench notebooks report
+.PHONY: all quick test lint bench docs notebooks notebook-outputs report
 
 all: .venv/installed
 	$(BIN)/snakemake --cores $(CORES)
@@ -21,6 +21,15 @@ lint: .venv/installed-dev
 
 bench: .venv/installed-bench
 	$(BIN)/python tests/benchmarks/run.py $(ONLY)
+
+docs: .venv/installed-dev
+	$(BIN)/python docs/tools/reference.py > docs/reference.md
+	rm -rf build/manual && mkdir -p build/manual
+	cp -R README.md CITATION.cff docs examples figures notebooks workflow build/manual
+	$(BIN)/mkdocs build --strict --quiet
+
+notebook-outputs: all
+	$(BIN)/jupyter nbconvert --execute --inplace --ExecutePreprocessor.record_timing=False notebooks/*.ipynb
 
 notebooks: all .venv/installed-notebooks
 	$(BIN)/jupyter lab notebooks

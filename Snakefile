@@ -28,6 +28,11 @@ except InputError as error:
     raise WorkflowError(str(error)) from None
 
 
+if workflow.is_main_process:
+    for warning in plan.warnings:
+        logger.warning(warning)
+
+
 onstart:
     for folder in plan.keep_earlier():
         logger.warning(f"Other settings made files in {plan.figures}. A copy is in {folder}.")
@@ -64,3 +69,9 @@ for experiment in EXPERIMENTS:
             experiment
         input:
             plan.everything(experiment),
+
+if workflow.is_main_process and workflow.dag_settings:
+    try:
+        plan.refuse_unknown(workflow.dag_settings.targets, (rule.name for rule in workflow.rules))
+    except InputError as error:
+        raise WorkflowError(str(error)) from None

@@ -11,8 +11,8 @@ PACKAGE = ROOT / "src/linbandits"
 ALGORITHMS = "queries", "regret", "identification", "planning", "learned"
 # A package may import its own modules, and those of earlier layers.
 LAYERS = [
-    ("checks",), ("span", "seeds", "compiled"), ("design",), ALGORITHMS, ("instances", "tables"),
-    ("reporting",), ("api", "runner"), ("cli", "experiments", "__init__"),
+    ("checks",), ("span", "seeds", "own_code", "compiled"), ("design",), ALGORITHMS,
+    ("instances", "tables"), ("reporting",), ("api", "runner"), ("cli", "experiments", "__init__"),
 ]  # fmt: skip
 DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names}
 

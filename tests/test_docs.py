@@ -1,7 +1,9 @@
 """The manual's commands and code run as they are printed."""
 
+import json
 import os
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -45,6 +47,18 @@ def test_python_examples_run(page, tmp_path):
     assert run(
         [sys.executable, "-c"], "\n".join(blocks(page, "python")) + "\nprint('end')", tmp_path
     ).endswith("end\n")
+
+
+def test_the_reference_is_what_the_docstrings_say():
+    page = runpy.run_path(str(ROOT / "docs/tools/reference.py"))["page"]()
+    assert page == (ROOT / "docs/reference.md").read_text(encoding="utf-8"), "run `make docs`"
+
+
+@pytest.mark.parametrize("path", sorted((ROOT / "notebooks").glob("*.ipynb")), ids=lambda p: p.stem)
+def test_a_notebook_is_small_and_holds_its_outputs(path):
+    cells = [cell for cell in json.loads(path.read_bytes())["cells"] if cell["cell_type"] == "code"]
+    assert all(cell["outputs"] for cell in cells[1:])
+    assert path.stat().st_size < 200_000
 
 
 @pytest.mark.parametrize("page", PAGES)

@@ -9,6 +9,10 @@ figures: null  # null: figures/ for the settings in this file, and figures-custo
 runs_per_job: null  # null: a number that suits each job
 own_algorithms: {}
 own_instances: {}
+own_regret_algorithms: {}
+own_planners: {}
+own_thresholds: {}
+own_sweeps: {}
 
 query_complexity:
   kerdock_dimensions: [16, 64, 256]
@@ -43,10 +47,14 @@ regret:
   slope_dimensions: [8, 16, 32, 64, 128]  # for the final slope against √d
   slope_epsilon: 0.001
   slope_runs: 3
+  arm_counts: [1000, 10000, 100000]  # for the bound that ignores their number
+  algorithms: [elimination, linucb, suplinucb]
+  contest_horizon: 50000  # for those, and your own
 
 linucb:
   trap_epsilons: [0.3, 0.1]
   trap_lengths: [300, 1000, 3000, 5000, 6000, 10000]  # nε²
+  long_epsilon: 0.03  # at the largest nε² only
   dimension: 8  # of the contextual problem with noise
   epsilons: [0, 0.1]
   horizon: 100000
@@ -55,7 +63,7 @@ linucb:
 planning:
   epsilon: 0.0005
   alpha: 0.05  # the chance of failure that the budget allows
-  dimensions: [64, 128, 256]  # for loss against d
+  dimensions: [48, 64, 96, 128, 256]  # for loss against d
   gamma: 0.8
   gammas: [0.5, 0.7, 0.8, 0.9]  # for loss against 1/(1 - γ)
   dimension: 256
@@ -65,15 +73,17 @@ planning:
   benign_runs: 3  # each on a new draw of the family
   proof_dimension: 64  # for the steps of the proof
   proof_gamma: 0.9
+  planners: [policy-iteration, capi, politex]
+  planner_gammas: [0.5, 0.8, 0.9, 0.95, 0.98, 0.99]
 
 rollouts:
-  states: [1024, 4096, 16384]
+  states: [256, 1024, 4096, 16384]
   rollouts: [100, 10000, 1e6, 1e8]  # m, from each pair of the core set
   gamma: 0.8
-  runs: 4
+  runs: 20
   lake_rollouts: [2, 10, 50]
   lake_gamma: 0.9
-  lake_runs: 4
+  lake_runs: 8
 
 timings:
   scales: [1, 2, 4, 8]  # multiples of each size that appendix G names
@@ -88,8 +98,9 @@ identification:
   runs: 1000
   sphere_dimensions: [6, 8, 10, 12]
   sphere_arms: 20
-  sphere_draws: 3
-  sphere_runs: 100  # also on your own instances
+  sphere_draws: 30
+  sphere_runs: 5  # on each draw
+  own_runs: 100  # on your own instances and sweeps
   max_samples: 1e6
 
 complexities:
@@ -102,14 +113,19 @@ optimality:
   other_algorithms: [lingame, lingame-c]  # as stated, and on other questions
   angle: 0.5235987755982988
   deltas: [0.1, 0.001, 1e-10, 1e-30, 1e-100]
-  runs: 100
+  runs: 50
   stated_runs: 10  # a round with bounded alternatives is far dearer
+  wide_deltas: [1e-10, 1e-30, 1e-100, 1e-300]  # on a sphere, and on equal gaps
+  wide_arms: [3, 5, 10, 20, 40]  # with equal gaps
+  wide_runs: 10
   max_samples: 1e6
 
 error_rates:
   deltas: [0.3, 0.05]
   runs: 2000
-  near_tie_runs: 500
+  near_tie_runs: 400
+  gaps: [0.3, 0.1, 0.03, 0.01]  # of the near ties, which run at the least δ
+  offsets: [1, 10, 30, 100]  # that are taken from every mean
   dimensions: [2, 3, 4, 6, 12]  # for the concentration inequality
   concentration_delta: 0.1
   max_samples: 1e6
@@ -122,14 +138,22 @@ misspecification:
   narrow_runs: 20
   narrow_batch: 20000
   adversarial_runs: 2000
-  price_runs: 400  # for the safe preset's price at ε = 0 and δ = 0.01
+  price_runs: 200  # for the safe preset's price at ε = 0 and δ = 0.01
+  mislid_runs: 20
+  max_samples: 5e7
+
+guarantees:
+  delta: 0.05
+  runs: 400  # for an unknown σ on few arms
+  long_runs: 40  # for all else
+  transductive_dimensions: [20, 40]
   max_samples: 5e7
 
 leaderboard:
   algorithms: null  # null: every rule. The oracle always runs.
   instances: 24  # the first so many of the suite
   delta: 0.01
-  runs: 30
+  runs: 20
   max_samples: 100000
 
 real_tables:  # no part of `all`: see real_tables.yaml

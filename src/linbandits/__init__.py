@@ -13,9 +13,10 @@ if TYPE_CHECKING:
     from linbandits.api.conformance import check_rule
     from linbandits.api.designs import optimal_design
     from linbandits.api.identifier import Identifier
-    from linbandits.api.inputs import read_arms
+    from linbandits.api.inputs import instance, read_arms
     from linbandits.api.plans import plan
     from linbandits.api.regret import LinUCB, PhasedElimination
+    from linbandits.api.regret_simulations import simulate_regret
     from linbandits.api.simulations import simulate
     from linbandits.checks import InputError
     from linbandits.identification.rules.plain import Observations
@@ -30,15 +31,18 @@ _HOMES = {
     "audit": "api.audits",
     "check_rule": "api.conformance",
     "complexity": "api.complexities",
+    "instance": "api.inputs",
     "optimal_design": "api.designs",
     "plan": "api.plans",
     "read_arms": "api.inputs",
     "read_result": "reporting.storage",
     "simulate": "api.simulations",
+    "simulate_regret": "api.regret_simulations",
 }
 __all__ = [
     "Identifier", "InputError", "LinUCB", "Observations", "PhasedElimination", "audit",
-    "check_rule", "complexity", "optimal_design", "plan", "read_arms", "read_result", "simulate",
+    "check_rule", "complexity", "instance", "optimal_design", "plan", "read_arms", "read_result",
+    "simulate", "simulate_regret",
 ]  # fmt: skip
 
 

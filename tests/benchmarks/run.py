@@ -1,6 +1,6 @@
 """`make bench`: single-threaded CPU time after warm-up, with the two sides taking turns.
 
-`make bench ONLY=designs` runs one group: rounds, designs, learners, learned, growth or pipeline.
+`make bench ONLY=designs` runs one group, by the name of its file.
 """
 
 import os
@@ -15,7 +15,7 @@ os.environ.update(
 )
 sys.path.append(str(Path(__file__).parents[1]))
 
-for group in sys.argv[1:] or ("rounds", "designs", "learners", "learned", "growth"):
+for group in sys.argv[1:] or ("first_answer", "rounds", "designs", "learners", "learned", "growth"):
     print(f"\n{group}")
     for line in import_module(group).measure():
         print(" ", line, flush=True)

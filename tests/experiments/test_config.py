@@ -62,3 +62,14 @@ def test_the_large_config_has_a_hundred_times_the_runs():
         if key.endswith("runs")
     }
     assert ratios == {100}
+
+
+def test_very_many_runs_are_announced_or_refused_before_any_starts():
+    (warning,) = Plan(EXPERIMENTS, {"identification": {"runs": 10**7}}, {}).warnings
+    assert "identification asks for 180,000,045 runs" in warning
+    with pytest.raises(InputError, match="raise runs_per_job"):
+        Plan(EXPERIMENTS, {"regret": {"runs": 10**8}}, {})
+
+
+def test_the_thorough_config_is_valid_and_leaves_the_figures_alone():
+    assert Plan(EXPERIMENTS, overlay("thorough"), {}).figures == "figures-custom"

@@ -1,6 +1,7 @@
 import json
 import re
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,7 @@ from linbandits.identification.registry import RULES
 from linbandits.planning import loop
 from linbandits.regret import elimination, linucb
 from linbandits.reporting.estimates import mean_interval, pulls_interval, rate_interval
-from linbandits.reporting.verdicts import THEORY, Claim
+from linbandits.reporting.verdicts import THEORY, Claim, Finding, claim, judge
 from linbandits.runner import running
 from linbandits.runner.plan import Plan
 from linbandits.runner.summing import summaries
@@ -130,3 +131,20 @@ def test_intervals_equal_scipys(hits):
 
 def test_a_capped_run_leaves_the_mean_without_an_upper_limit():
     assert pulls_interval(pd.DataFrame({"samples": [5, 9], "capped": [False, True]}))[2] == np.inf
+
+
+def test_a_criterion_that_its_control_passes_decides_nothing():
+    def judged(control_passes):
+        check = claim(THEORY, "", "", "", "", "Wrong")(
+            lambda _, control: Finding("", control_passes or not control)
+        )
+        return judge(SimpleNamespace(check=check), {}).iloc[0]
+
+    assert (judged(False).verdict, judged(True).verdict) == ("holds", "undecided")
+
+
+def test_every_committed_row_that_holds_names_a_rejected_control():
+    claims = pd.read_csv(Path(__file__).parents[2] / "figures/claims.csv")
+    held = claims[claims.verdict.str.startswith("holds")]
+    assert len(held) > 50
+    assert held[~held.control.str.contains(": rejected")].statement.tolist() == []

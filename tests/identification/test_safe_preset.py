@@ -27,7 +27,7 @@ def test_every_rule_conforms(rule):
 
 
 def may_stop(problem, leader, counts, sums):
-    """The test of docs/guarantees.md, in the features' own coordinates, at every rung."""
+    """The test of docs/proofs.md, in the features' own coordinates, at every rung."""
     arms, delta, count = problem.features, problem.delta, problem.count
     gram, prior = arms.T * counts @ arms, arms.T * problem.reference @ arms
     estimate, ladder = np.linalg.solve(gram, arms.T @ sums), 4.0 ** np.arange(-2, 14)
@@ -44,11 +44,19 @@ def may_stop(problem, leader, counts, sums):
         )
         m, n = counts[[leader, rival]]
         if m and n:
-            level = np.log((1 + m / ladder) * (1 + n / ladder)) / 2 + math.log(
-                32 * (count - 1) / delta
-            )
+            shares = 64 if problem.epsilon else 32
+            level = np.log((1 + m / ladder) * (1 + n / ladder)) / 2
+            level += math.log(shares * (count - 1) / delta)
             width = np.sqrt(2 * level * (1 / m + 1 / n + ladder * (1 / m**2 + 1 / n**2))).min()
             bound = max(bound, sums[leader] / m - sums[rival] / n - width)
+        if m and n and problem.epsilon:  # The mixed bound, on a grid of t
+            pulls, t = counts[counts > 0], np.linspace(0, 2, 2001)[:, None]
+            detour = (counts * (arms @ solved) - contrast)[counts > 0]
+            weights = contrast[counts > 0] + t * detour
+            level = np.log1p(pulls / ladder[:, None]).sum(axis=1) / 2 + math.log(64 / delta)
+            squares = weights**2 @ (1 / pulls + ladder[:, None] / pulls**2).T
+            estimates = weights @ (sums[counts > 0] / pulls) - t[:, 0] * bias
+            bound = max(bound, (estimates - np.sqrt(2 * level * squares).min(axis=1)).max() + 1e-6)
         if bound <= -problem.tolerance:
             return False
     return True
@@ -72,7 +80,7 @@ def test_it_stops_only_when_the_proved_test_allows_and_soon_after(epsilon, toler
             and may_stop(learner.problem, learner.answer.leader, learner.counts, learner.fit.sums)
         )
     assert allowed[-1]
-    assert sum(allowed) <= 1 + 0.05 * len(allowed)  # The direct bound tries one rung, not all.
+    assert sum(allowed) <= 1 + 0.05 * len(allowed)  # Two bounds try one rung, not all.
 
 
 @pytest.mark.parametrize("epsilon", [0, 0.02])

@@ -1,4 +1,5 @@
 import filecmp
+import re
 import shutil
 from pathlib import Path
 
@@ -49,8 +50,8 @@ def test_a_changed_setting_reruns_only_what_depends_on_it(project):
 
 
 def test_an_edit_to_plotting_reruns_no_simulation(project):
-    project.edit("reporting/charts.py", "dpi=110", "dpi=111")
-    project.edit("experiments/regret/plot.py", "The final slope", "The last slope")
+    project.edit("reporting/charts.py", "dpi=160", "dpi=161")
+    project.edit("experiments/regret/plot.py", "The floor", "The last slope")
     assert {stage.split("/")[0] for stage in project.stages()} == {"figures", "notebooks"}
 
 
@@ -138,3 +139,17 @@ def test_results_copied_without_snakemakes_records_never_show_other_settings(pro
     assert series == {"ε = 0", "ε = 0.01"}
     assert "rule runs" not in log
     assert "Nothing to be done" in drawn()[1]
+
+
+def test_a_mistyped_target_lists_the_valid_ones(finished):
+    log = finished.run("regrett", "--cores", "1", fails=True)
+    assert "Did you mean regret?" in log
+    assert "query_complexity, lower_bounds" in log
+
+
+def test_pdfs_fit_a_page_and_embed_no_type_3_font(finished):
+    files = list((finished.folder / "results/quick/figures").glob("*.pdf"))
+    assert len(files) > 15
+    for data in map(Path.read_bytes, files):
+        assert float(re.search(rb"/MediaBox \[ 0 0 ([\d.]+)", data)[1]) <= 7.5 * 72
+        assert (b"/FontFile2" in data, b"/Type3" in data) == (True, False)

@@ -1,6 +1,8 @@
+import shutil
 from pathlib import Path
 
 import pandas as pd
+import yaml
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -25,6 +27,24 @@ def test_an_own_rule_and_table_join_the_figures_and_only_they_are_run(project):
         pd.read_csv(figures / "leaderboard.csv").query("instance == 'yours: =cakes'").runs.tolist()
         == [5] * 3
     )
+
+
+def test_one_file_of_each_kind_joins_its_figure(project):
+    shutil.copytree(EXAMPLES, project.folder / "examples")
+    mine = yaml.safe_load((EXAMPLES / "mine.yaml").read_bytes())
+    del mine["own_algorithms"], mine["own_instances"]  # The test above has those.
+    (project.folder / "mine.yaml").write_text(yaml.safe_dump(mine))
+    project.run(
+        "regret", "planning", "error_rates", "identification", "--cores", "2", overlay=["mine.yaml"]
+    )
+    for figure, series in (
+        ("regret_algorithms", "Thompson sampling"),
+        ("planning_error", "Small steps"),
+        ("error_rates", "My threshold"),
+        ("identification_sweeps", "LinGame"),
+    ):
+        drawn = pd.read_csv(project.folder / f"results/quick/figures/{figure}.csv")
+        assert drawn[drawn.series == series].x.nunique() > 1
 
 
 def test_only_the_own_runs_are_computed(project):

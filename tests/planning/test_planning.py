@@ -7,10 +7,12 @@ from linbandits import plan
 from linbandits.design.least_squares import uniform_fit
 from linbandits.instances import mdps
 from linbandits.planning import exact
-from linbandits.planning.budget import Budget, loss_bound, theorem_budget
+from linbandits.planning.budget import Budget, evaluation_error, loss_bound, theorem_budget
+from linbandits.planning.gaussian import GaussianRollouts
 from linbandits.planning.loop import core_estimator, iterate_policies
 from linbandits.planning.policy_iteration import PolicyIteration
-from linbandits.planning.protocols import always
+from linbandits.planning.protocols import Setting, always
+from linbandits.planning.registry import starter
 from linbandits.planning.simulator import SimulatorRollouts, ToyText
 from linbandits.planning.tabular import CountRollouts, PlainRollouts
 
@@ -105,3 +107,57 @@ def test_theorem_6_1s_bound_is_what_its_recursion_gives(iterations):
         loss = gamma * loss + 2 * delta / (1 - gamma)
     unsummed = gamma**iterations * 2 * delta / (1 - gamma) ** 2  # the geometric series' tail
     assert loss_bound(epsilon, gamma, rank, iterations) == pytest.approx(loss + unsummed)
+
+
+def planned(name, task, accuracy, iterations):
+    planner = starter(name)(Setting(task.gamma, iterations, accuracy))
+    parts = core_estimator(task.features), GaussianRollouts(task.model), task.start
+    iterates = iterate_policies(
+        planner, *parts, Budget(iterations, 10**14, 200), task.gamma, np.random.default_rng(0)
+    )
+    return [iterate.improved for iterate in iterates]
+
+
+def test_capi_never_makes_a_policy_worse_where_policy_iteration_does():
+    task = mdps.chain(40, 0.8, 1e-3)
+    optimal, accuracy = exact.optimal_values(task.model, 0.8), evaluation_error(1e-3, 40)
+    losses = [
+        exact.loss(task.model, planned(name, task, accuracy, 20)[-1], 0.8, optimal)
+        for name in ("capi", "policy-iteration")
+    ]
+    assert losses[0] < 1e-9 < 0.1 < losses[1]
+
+
+def test_politex_meets_its_bound_once_it_has_enough_iterations():
+    task, iterations = TASKS[2], 4000
+    optimal = exact.optimal_values(task.model, 0.7)
+    loss = exact.plan_loss(task.model, planned("politex", task, 0, iterations), 0.7, optimal)
+    bound = np.sqrt(2 * np.log(4) / iterations) / 0.3**2 + 2 * evaluation_error(1e-3, 6) / 0.3
+    assert loss < bound < exact.loss(task.model, task.start, 0.7, optimal)
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_the_gaussian_stand_in_has_the_mean_and_spread_of_counted_rollouts(task):
+    rng, (states, actions, _) = np.random.default_rng(2), task.features.shape
+    starts = np.full(2000, 3), np.full(2000, 1), rng.dirichlet(np.ones(actions), states)
+    counted, drawn = (
+        kind(task.model)(*starts, Budget(1, 10**6, 12), 0.7, rng)
+        for kind in (CountRollouts, GaussianRollouts)
+    )
+    assert ks_2samp(counted, drawn).pvalue > 1e-3
+
+
+def test_optimal_values_solve_bellmans_equation():
+    model, values = TASKS[2].model, exact.optimal_values(TASKS[2].model, 0.99)
+    backed_up = model.rewards + 0.99 * model.transitions @ model.group_means(values.max(axis=1))
+    assert values == pytest.approx(backed_up, abs=1e-9)
+
+
+def test_a_long_plan_states_its_cost_before_its_first_step(capsys):
+    class Broken:
+        def sample(self, state, action, rng):
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        plan(Broken(), np.eye(4).reshape(2, 2, 4), gamma=0.99)
+    assert "up to 1,836,000 steps" in capsys.readouterr().err

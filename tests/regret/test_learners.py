@@ -3,10 +3,10 @@ import pytest
 from scipy.stats import ks_2samp
 
 from linbandits import InputError, LinUCB, PhasedElimination
-from linbandits.instances.bandit import GaussianRewards
 from linbandits.instances.regret import ladder, ladder_means
 from linbandits.regret import linucb
 from linbandits.regret.elimination import Elimination
+from linbandits.regret.environment import GaussianRewards
 from linbandits.regret.loop import play_rounds, run_by_phase
 from linbandits.regret.protocols import Setting
 from linbandits.regret.registry import ALGORITHMS
@@ -105,3 +105,30 @@ def test_an_arm_goes_only_when_both_estimates_errors_cannot_explain_its_gap(
         for _ in range(count):
             learner.tell(arm, -arm * share * 2 * error)
     assert learner.active == survivors
+
+
+def test_suplinucb_follows_a_plain_version():
+    rng, horizon = np.random.default_rng(0), 4000
+    arms, offers, noise = (
+        rng.standard_normal((8, 2)) / 2,
+        rng.integers(8, size=(horizon, 3)),
+        rng.standard_normal(horizon),
+    )
+    means, beta = arms @ [4, 1], 1 + np.sqrt(2 * np.log(2 * 8 * 6 * horizon**2))
+    grams, sums, regrets = [np.eye(2) for _ in range(6)], np.zeros((6, 2)), []
+    for offer, draw in zip(offers, noise, strict=True):
+        left = offer
+        for stage, (gram, total) in enumerate(zip(grams, sums, strict=True), 1):
+            solved = arms[left] @ np.linalg.inv(gram)
+            widths = beta * np.sqrt((solved * arms[left]).sum(axis=1))
+            uppers = solved @ total + widths
+            if widths.max() > 2.0**-stage:
+                arm = left[widths.argmax()]
+                gram += np.outer(arms[arm], arms[arm])
+                total += arms[arm] * (means[arm] + draw)
+                break
+            arm, left = left[uppers.argmax()], left[uppers >= uppers.max() - 2.0 ** (1 - stage)]
+        regrets.append(means[offer].max() - means[arm])
+    learner = ALGORITHMS["suplinucb"].load()(Setting(arms, horizon))
+    assert play_rounds(learner, offers, means, noise) == pytest.approx(regrets)
+    assert sums[1].any()

@@ -1,3 +1,6 @@
+import shutil
+import subprocess
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -140,4 +143,20 @@ def test_text_stays_text_in_every_kind_of_table():
     table = pd.DataFrame({"arm": ["=1+1", "a|$x_1$"], "value": [-1.0, 2.0]})
     assert to_csv(table) == "arm,value\n'=1+1,-1\na|$x_1$,2\n"
     assert r"| a\|\$x\_1\$ | 2 |" in to_markdown(table)
-    assert r"{a|\$x\_1\$}" in to_latex(table)
+    assert r"{a\textbar{}\$x\_1\$}" in to_latex(table)
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="LaTeX is not installed")
+def test_a_latex_table_compiles_by_itself_and_inside_a_document(tmp_path):
+    table = pd.DataFrame(
+        {"ε": ["a₁ ± Δ²", "[x] & 5% <字>"]} | {f"T*{n}": [1.0, 2.0] for n in range(5)}
+    )
+    (tmp_path / "table.tex").write_text(to_latex(table), encoding="utf-8")
+    (tmp_path / "paper.tex").write_text(
+        r"\documentclass{article}\begin{document}\input{table}\end{document}"
+    )
+    for name in ("table", "paper"):
+        subprocess.run(
+            ["pdflatex", "-halt-on-error", name], cwd=tmp_path, capture_output=True, check=True
+        )
+        assert (tmp_path / f"{name}.pdf").exists()

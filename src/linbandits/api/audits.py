@@ -16,6 +16,21 @@ from linbandits.design.least_squares import least_squares, uniform_fit
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Audit(Result):
+    """How well features fit known means.
+
+    Attributes:
+        rank: The dimension of the features' span.
+        epsilon: The least ε such that every mean is within ε of a linear model.
+        amplification: The most that errors of ±1 on a G-optimal design can move an estimate.
+        guaranteed_gap: Least squares on that design picks an arm this close to the best, without
+            noise. It is twice the worst error, at most 2ε(1 + amplification).
+        range: The best mean less the worst.
+        empty: Whether the guarantee is no better than that range.
+        pick: The arm that a fit to the whole table ranks first.
+        pick_rank: Its true rank.
+        pick_gap: How far it is from the best.
+    """
+
     rank: int
     epsilon: float
     amplification: float
@@ -45,7 +60,13 @@ class Audit(Result):
 
 
 def audit(arms: ArmsLike, *, means: ArrayLike | str | None = None, minimize: bool = False) -> Audit:
-    """How far known means are from the features' span, and what that can cost."""
+    """How far known means are from the features' span, and what that can cost.
+
+    Args:
+        arms: The candidates.
+        means: The true means, or the name of their column.
+        minimize: Lower means are better.
+    """
     table, sign = as_arms(arms, means), -1 if minimize else 1
     if table.means is None:
         raise InputError("an audit needs the true means")

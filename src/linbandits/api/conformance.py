@@ -1,15 +1,27 @@
-"""The check that every sampling rule passes, ours and yours."""
+"""The checks that every algorithm passes, ours and yours."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from linbandits.checks import InputError, Matrix, Vector
+from linbandits.checks import InputError, Matrix, Vector, entry
 from linbandits.identification.learner import Learner
 from linbandits.identification.options import Algorithm, Options
 from linbandits.identification.setup import Setup
 from linbandits.identification.trial import Trial, distinct_means, trials
+from linbandits.instances import mdps
+from linbandits.planning import exact
+from linbandits.planning import registry as planners
+from linbandits.planning.budget import Budget
+from linbandits.planning.gaussian import GaussianRollouts
+from linbandits.planning.loop import core_estimator, iterate_policies
+from linbandits.planning.protocols import Setting as PlanSetting
+from linbandits.regret.loop import regret_curve
+from linbandits.regret.protocols import Setting
+from linbandits.regret.registry import starter
+from linbandits.reporting.estimates import rate_interval
 
+Checks = Iterator[tuple[str, bool]]
 _OPTIONS, _CAP, _RUNS = Options(delta=1e-4), 20_000, 3
 _ARMS = np.array([[0.0, 1.0], [1.0, 0.0], [-0.6, 0.8], [0.5, 0.5]])
 _MEANS = _ARMS @ [2.0, 0.5]
@@ -31,7 +43,7 @@ def _asked(setup: Setup) -> Learner:
     return learner
 
 
-def _checks(rule: Algorithm) -> Iterator[tuple[str, bool]]:
+def _rule_checks(rule: Algorithm) -> Checks:
     for name, arms, means in (
         ("ordinary arms", _ARMS, _MEANS),
         ("dependent columns", _ARMS @ [[1, 0, 1], [0, 1, 1]], _MEANS),
@@ -59,11 +71,82 @@ def _checks(rule: Algorithm) -> Iterator[tuple[str, bool]]:
         )
 
 
-def check_rule(rule: Algorithm) -> list[str]:
-    """The checks that a rule passes. The first that it fails raises an `InputError`."""
+def _threshold_checks(threshold: Algorithm) -> Checks:
+    def runs(means: list[float], delta: float, number: int) -> list[Trial]:
+        setup = Setup(
+            np.eye(2), Options(delta=delta, preset="paper", stopping=threshold), "uniform"
+        )
+        return list(trials(setup, np.array(means), np.random.default_rng(0).spawn(number), 10**8))
+
+    usual, strict = (np.mean([run.samples for run in runs([0, 1], d, 20)]) for d in (0.1, 1e-9))
+    yield "stops within 10,000 pulls on two arms that are σ apart", bool(strict <= 10_000)
+    yield "waits longer when δ is smaller", bool(strict > 2 * usual)
+    errors = rate_interval([run.wrong for run in runs([0, 0.02], 0.3, 1000)])
+    yield (
+        "errs at most δ = 0.3 of the time on a near tie, as far as 1000 runs show",
+        errors[1] <= 0.3,
+    )
+
+
+def _regret_checks(algorithm: Algorithm) -> Checks:
+    start, times = starter(algorithm)[1], np.array([_CAP // 2, _CAP])
+
+    def regrets(arms: Matrix, means: Vector) -> Vector:
+        return regret_curve(
+            start, Setting(arms, _CAP, 0.0, 3.0), means, times, np.random.default_rng(0)
+        )
+
+    for name, arms, means in (
+        ("ordinary arms", _ARMS, _MEANS),
+        ("dependent columns", _ARMS @ [[0.6, 0, 0.8], [0, 1, 0]], _MEANS),
+        ("negative means", _ARMS, -_MEANS - _ARMS[:, 1]),
+    ):
+        late = np.diff(regrets(arms, means))[0] / (_CAP / 2)
+        yield (
+            f"learns to lose under a third of what guessing does on {name}",
+            late < (means.max() - means.mean()) / 3,
+        )
+    yield "plays a single arm", not regrets(_ARMS[:1], _MEANS[:1]).any()
+    again = np.array_equal(regrets(_ARMS, _MEANS), regrets(_ARMS, _MEANS))
+    yield "repeats a run from its seed (any randomness comes from setting.seed)", again
+
+
+def _planner_checks(planner: Algorithm) -> Checks:
+    task, budget = mdps.benign(8, 0.5, 1e-4, 16, np.random.default_rng(0)), Budget(3000, 10**12, 40)
+    model, optimal = task.model, exact.optimal_values(task.model, 0.5)
+
+    def loss() -> float:
+        made = planners.starter(planner)(PlanSetting(0.5, budget.iterations, 2e-3))
+        parts = core_estimator(task.features), GaussianRollouts(model), task.start, budget
+        policies = [
+            i.improved for i in iterate_policies(made, *parts, 0.5, np.random.default_rng(0))
+        ]
+        return exact.plan_loss(model, policies if made.mixes else policies[-1:], 0.5, optimal)
+
+    first = loss()
+    yield (
+        "halves the first policy's loss on a small problem",
+        first < exact.loss(model, task.start, 0.5, optimal) / 2,
+    )
+    yield "repeats a run", first == loss()
+
+
+def check_rule(rule: Algorithm, *, kind: str = "rule") -> list[str]:
+    """The checks that an algorithm passes. The first that it fails raises an `InputError`.
+
+    Args:
+        rule: Your function or class, or a built-in's name.
+        kind: `rule` (a sampling rule), `regret`, `planner` or `threshold`.
+    """
+    kinds = {
+        "rule": _rule_checks, "regret": _regret_checks, "planner": _planner_checks,
+        "threshold": _threshold_checks,
+    }  # fmt: skip
     passed = []
-    for check, passes in _checks(rule):
+    for check, passes in entry("kind", kinds, kind)(rule):
         if not passes:
-            raise InputError(f"the rule fails the check that it {check}")
+            raise InputError(
+                f"the {kind.replace('regret', 'algorithm')} fails the check that it {check}"
+            )
         passed.append(check)
     return passed

@@ -21,6 +21,21 @@ _ESTIMATED = {"g": "an arm's mean", "xy": "a difference of two means", "targets"
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class OptimalDesign(Result):
+    """Where to measure before there is any data.
+
+    Attributes:
+        criterion: `g`, `xy` or `targets`.
+        rank: The dimension of the features' span.
+        value: The worst variance under the weights, times n/σ².
+        lower_bound: No weights do better than this.
+        gap: How far `value` may be above the best possible, relatively.
+        capped: Whether the solver stopped short of the accuracy.
+        weights: A Series of each arm's share of the measurements.
+        counts: With a budget, a Series of whole numbers that sum to it.
+        rounded_value: The value of the counts. At a budget near the rank it can be much higher,
+            and need not be the best that whole numbers can do.
+    """
+
     criterion: str
     rank: int
     value: float
@@ -29,7 +44,7 @@ class OptimalDesign(Result):
     capped: bool
     weights: pd.Series
     counts: pd.Series | None
-    rounded_value: float | None  # the value of the counts
+    rounded_value: float | None
 
     def _findings(self) -> list[str]:
         used = self.weights if self.counts is None else self.counts
@@ -64,7 +79,15 @@ def optimal_design(
     accuracy: float = 1e-6,
     budget: int | None = None,
 ) -> OptimalDesign:
-    """Shares that minimise the worst variance of a mean ("g"), difference ("xy") or target."""
+    """Shares that minimise the worst variance of a mean ("g"), difference ("xy") or target.
+
+    Args:
+        arms: The candidates.
+        criterion: `g` for the arms' means, or `xy` for their differences.
+        targets: Or else directions of your choice, one a row, in the arms' span.
+        accuracy: The relative gap that the certificate must reach.
+        budget: Round the shares to so many measurements.
+    """
     table, criterion = as_arms(arms), criterion.lower()
     if criterion not in ("g", "xy") or (targets is not None and criterion != "g"):
         raise InputError(

@@ -63,7 +63,12 @@ class Finalists:
 
     @property
     def guaranteed(self) -> bool:
-        return self._parts[2].guaranteed
+        return self._parts[2].guaranteed and not self._selected
+
+    @property
+    def _selected(self) -> bool:
+        """Whether σ rests on rows that were chosen after they were seen."""
+        return self.options.estimate_sigma and self.advised.journal.unplaced > 0
 
     def ask(self) -> int:
         return next(iter(self.ask_batch(1, np.zeros(0, dtype=np.int64))))
@@ -91,6 +96,17 @@ class Finalists:
             f"The proof covers the shortlist alone: {', '.join(map(str, finalists[:20]))}"
             f"{', ...' * (len(best) > 20)}. A model drew it up, and another arm may be better."
         )
+        if len(np.unique(self.advised.rows)) < len(names):
+            found.warnings.append(
+                "Rows with the same factors and no names count as one arm, so the proof needs them "
+                "to have one mean. Name them to keep them apart."
+            )
+        if self._selected:
+            found = found._replace(
+                verdict="No guarantee holds: sigma is estimated without the withdrawn arms, which "
+                "may have been the noisy ones. Put them back in the table, or give --sigma.",
+                findings=found.findings[-1:],
+            )
         return found._replace(estimates=estimates, finalists=finalists)
 
     def averager(self, estimates: Vector) -> Averager:

@@ -36,7 +36,7 @@ class Identifier:
         minimize: Lower rewards are better.
         algorithm: A sampling rule's name, or your own rule. By default the preset's.
         preset: `learned`, `safe`, `paper` or `stated`.
-        stopping: A stopping rule other than the preset's.
+        stopping: A stopping rule other than the preset's, or your own threshold.
         question: `best-arm`, `top-m`, `all-good`, `which-above` or `any-below`.
         level: What `which-above` and `any-below` compare with.
         norm_bound: The stated preset's bound on the length of θ.
@@ -59,7 +59,7 @@ class Identifier:
         minimize: bool = False,
         algorithm: Algorithm | None = None,
         preset: str | None = None,
-        stopping: str | None = None,
+        stopping: Algorithm | None = None,
         question: str = "best-arm",
         level: float = 0.0,
         norm_bound: float | None = None,
@@ -187,7 +187,7 @@ class Identifier:
     def _take_counts(self, places: Indices, wins: Vector, trials: Vector) -> None:
         times = np.column_stack([wins, trials - wins]).ravel()
         if not self._options.binary or (times < 0).any() or (times % 1).any():
-            raise InputError('counts need noise="bernoulli", and successes from 0 to the trials')
+            raise InputError("counts need noise bernoulli, and successes from 0 to the trials")
         outcomes, kept = np.tile([1.0, 0.0], len(places)), times > 0
         self._take(np.repeat(places, 2)[kept], outcomes[kept], None, times[kept])
 
@@ -296,7 +296,8 @@ class Identifier:
             self._arms, self._choices, self._journal, found, measure, said, self._sign
         )
         return Status(
-            model=self._arms.described if self._modelled else repr(self._arms), reading=self._reading,
+            model=self._arms.described if self._modelled else repr(self._arms),
+            reading=self._reading,
             warnings=(*self._warnings, *found.warnings), table=table,
             preset=self._preset, stop=self.stop, guaranteed=state.guaranteed, answer=self.answer,
             leader=self.leader, twins=found.twins, rivals=found.rivals, finalists=found.finalists,

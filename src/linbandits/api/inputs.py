@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from linbandits import checks
 from linbandits.checks import InputError
 from linbandits.identification.options import Items
+from linbandits.instances.named import named
 from linbandits.tables.candidates import (
     Arms,
     Model,
@@ -143,3 +144,15 @@ def with_items(arms: Arms, choices: Choices) -> Arms:
         return arms
     features = np.vstack([arms.features, choices.items.features])
     return Arms(range(len(features)), features, arms.columns)
+
+
+def instance(name: str, *, seed: int = 0, **parameters: float) -> Arms:
+    """One of the literature's instances, with its true means.
+
+    Args:
+        name: `soare`, `sphere`, `fan`, `equal-gaps`, `ladder` or `needle`.
+        seed: For the families that are drawn at random.
+        parameters: The family's own, such as `dimension=5`.
+    """
+    arms, means = named(name, parameters, np.random.default_rng(checks.whole("seed", seed, 0)))
+    return replace(from_matrix(arms, Model(intercept=False), name), means=means)

@@ -92,7 +92,7 @@ class Proved:
             options.question,
             "It is right" + f" to within {options.tolerance:g}" * bool(options.tolerance),
         )
-        noise = f"the noise is at most σ = {options.sigma:g}"
+        noise = f"the noise is no wilder than a Gaussian of σ = {options.sigma:g}"
         if options.estimate_sigma:
             noise = "the noise is Gaussian, with one σ for all arms"
         elif options.binary:

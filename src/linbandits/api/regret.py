@@ -1,5 +1,7 @@
 """Ask/tell learners that keep regret low."""
 
+import math
+import warnings
 from collections.abc import Hashable
 
 import numpy as np
@@ -15,7 +17,14 @@ from linbandits.tables.limits import MOST_FEATURES
 
 
 class PhasedElimination:
-    """Algorithm 1 of Lattimore et al. (2020). An `epsilon` above 0 gives Remark D.1's rule."""
+    """Keep regret low on a fixed set of arms: Algorithm 1 of Lattimore et al. (2020).
+
+    Args:
+        arms: The candidates.
+        horizon: The rounds in all.
+        sigma: A bound on the noise of one reward.
+        epsilon: A bound on the model's error. Above 0 it gives Remark D.1's rule.
+    """
 
     def __init__(self, arms: ArmsLike, *, horizon: int, sigma: float, epsilon: float = 0.0) -> None:
         table, self._sigma = as_arms(arms), checks.positive("sigma", sigma)
@@ -26,6 +35,7 @@ class PhasedElimination:
         )
 
     def ask(self) -> Hashable:
+        """The arm to play next."""
         return self._names[int(self._learner.outstanding().argmax())]
 
     def ask_phase(self) -> dict[Hashable, int]:
@@ -34,6 +44,12 @@ class PhasedElimination:
         return {self._names[arm]: int(counts[arm]) for arm in np.flatnonzero(counts).tolist()}
 
     def tell(self, arm: Hashable, reward: float) -> None:
+        """Take in one reward.
+
+        Args:
+            arm: Its arm's name.
+            reward: Its value.
+        """
         one = (np.arange(len(self._names)) == self._journal.place(arm)).astype(np.int64)
         self._learner.absorb(one, one * checks.finite("reward", reward) / self._sigma)
 
@@ -46,11 +62,23 @@ class PhasedElimination:
         return f"PhasedElimination({len(self.active):,} of {len(self._names):,} arms active)"
 
 
-class LinUCB:
-    """Appendix E of Lattimore et al. (2020), for actions that may change every round.
+class _Choice(int):
+    """A row's number that remembers the row, so that it may be told late."""
 
-    `norm_bound` bounds the length of θ. An `epsilon` above 0 gives the modified algorithm, whose
-    round costs time in proportion to the distinct actions played so far.
+    features: Vector
+
+
+class LinUCB:
+    """Keep regret low when the actions change every round: appendix E of Lattimore et al. (2020).
+
+    Args:
+        dimension: The features of an action.
+        horizon: The rounds in all.
+        sigma: A bound on the noise of one reward.
+        epsilon: A bound on the model's error. Above 0 it gives the modified algorithm, whose round
+            costs time in proportion to the distinct actions played so far.
+        ridge: The regulariser of least squares.
+        norm_bound: A bound on the length of θ. It warns if the rewards contradict this.
     """
 
     def __init__(
@@ -61,15 +89,18 @@ class LinUCB:
         self._sigma = checks.positive("sigma", sigma)
         self._epsilon = checks.non_negative("epsilon", epsilon) / sigma
         ridge, bound = checks.positive("ridge", ridge), checks.positive("norm_bound", norm_bound)
-        self._beta = linucb.radius(
-            checks.whole("horizon", horizon), dimension, ridge, bound / sigma
-        )
+        self._horizon, self._bound = checks.whole("horizon", horizon), bound / sigma
+        self._beta, self._warned = linucb.radius(horizon, dimension, ridge, self._bound), False
         self._state = linucb.empty_state(dimension, ridge, np.zeros((0, dimension)))
         self._offered: Matrix = np.zeros((0, dimension))
         self._played: dict[bytes, int] = {}
 
     def ask(self, actions: ArrayLike) -> int:
-        """The row to play, of a matrix with one action a row."""
+        """The number of the row to play.
+
+        Args:
+            actions: A matrix with one action a row.
+        """
         offered = checks.numbers("actions", actions).copy()
         if (
             offered.ndim != 2
@@ -79,20 +110,30 @@ class LinUCB:
         ):
             raise InputError(f"actions must be rows of {self._dimension} finite numbers")
         self._offered = offered
-        return linucb.choose(
-            self._state, offered, np.arange(len(offered)), self._beta, self._epsilon
-        )
+        rows = np.arange(len(offered))
+        choice = _Choice(linucb.choose(self._state, offered, rows, self._beta, self._epsilon))
+        choice.features = offered[choice]
+        return choice
 
     def tell(self, action: int | ArrayLike, reward: float) -> None:
-        """`action` is a row's number in the last `ask`, or any action's features."""
+        """Take in one reward.
+
+        Args:
+            action: What any earlier `ask` returned, or an action's features. Any other whole
+                number is a row of the last `ask`.
+            reward: Its value.
+        """
         reward = checks.finite("reward", reward)
-        if not isinstance(action, int | np.integer):
+        if isinstance(action, _Choice):
+            features = action.features
+        elif not isinstance(action, int | np.integer):
             features = checks.vector("action", action, self._dimension, "feature").copy()
         elif 0 <= action < len(self._offered):
             features = self._offered[action]
         else:
             raise InputError(f"action {action} is not one of the {len(self._offered)} last offered")
         linucb.update(self._state, features, reward / self._sigma)
+        self._check_bounds(features)
         if self._epsilon:
             place = self._played.setdefault(features.tobytes(), len(self._played))
             if place == len(self._state.plays):
@@ -102,6 +143,25 @@ class LinUCB:
                 )
                 self._state = self._state._replace(played=played, plays=plays)
             self._state.plays[place] += 1
+
+    def _check_bounds(self, features: Vector) -> None:
+        (mean, variance), length = (
+            linucb.estimate(self._state, features),
+            math.sqrt(features @ features),
+        )
+        bias = self._epsilon * (1 + math.sqrt(self._horizon * variance))
+        # Longer actions add at most 2d log(length) to the square of β.
+        beta = self._beta + math.sqrt(2 * self._dimension * math.log(max(length, 1)))
+        if (
+            not self._warned
+            and abs(mean) - beta * math.sqrt(variance) - bias > self._bound * length
+        ):
+            self._warned = True
+            warnings.warn(
+                f"The rewards contradict norm_bound = {self._bound * self._sigma:g}, so LinUCB may "
+                "never try a better action. Raise it, or centre and scale the rewards.",
+                stacklevel=3,
+            )
 
     @property
     def theta(self) -> Vector:

@@ -156,7 +156,7 @@ def simulate(
     minimize: bool = False,
     algorithm: Algorithm | Sequence[Algorithm] | None = None,
     preset: str = "safe",
-    stopping: str | None = None,
+    stopping: Algorithm | None = None,
     question: str = "best-arm",
     level: float = 0.0,
     norm_bound: float | None = None,
@@ -184,7 +184,7 @@ def simulate(
         minimize: Lower rewards are better.
         algorithm: A sampling rule's name or your own rule, or a list of them.
         preset: `safe`, `learned`, `paper` or `stated`.
-        stopping: A stopping rule other than the preset's.
+        stopping: A stopping rule other than the preset's, or your own threshold.
         question: As for `Identifier`.
         level: What `which-above` and `any-below` compare with.
         norm_bound: The stated preset's bound on the length of θ.

@@ -1,12 +1,13 @@
 """The `linbandits` command. Its commands import what they need when they run, so help is quick."""
 
+import signal
 import sys
 from importlib.metadata import version
 from typing import Annotated
 
 import typer
 
-from linbandits.cli import audit, check, complexity, design, next_step, reproduce, simulate
+from linbandits.cli import audit, check, complexity, design, next_step, regret, reproduce, simulate
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 app.command()(design.design)
@@ -14,6 +15,7 @@ app.command()(audit.audit)
 app.command()(complexity.complexity)
 app.command()(simulate.simulate)
 app.command("next")(next_step.next_step)
+app.command()(regret.regret)
 app.command()(check.check)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(
     reproduce.reproduce
@@ -37,6 +39,8 @@ def _about(
 
 def main() -> None:
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    # Python hears Ctrl-C only between its own steps, and a solver's one step can take a minute.
+    usual = signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
         app()
     except (ValueError, OSError) as error:
@@ -47,3 +51,5 @@ def main() -> None:
             raise
         print(f"Error: {printable(str(error))}", file=sys.stderr)
         sys.exit(2)
+    finally:
+        signal.signal(signal.SIGINT, usual)

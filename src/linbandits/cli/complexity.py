@@ -7,7 +7,7 @@ from linbandits.cli import options as shared
 
 def complexity(
     context: Context,
-    arms: shared.ArmsFile,
+    arms: shared.ArmsOrInstance,
     theta: shared.Theta = None,
     sigma: shared.Sigma = 1.0,
     delta: shared.Delta = 0.05,

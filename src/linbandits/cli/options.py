@@ -18,6 +18,12 @@ def option(panel: str, text: str, *names: str, **more: Any) -> Any:
 ArmsFile = Annotated[
     Path, Argument(metavar="ARMS", help="A row for each arm: CSV, .xlsx, Parquet or .npy.")
 ]
+ArmsOrInstance = Annotated[
+    Path,
+    Argument(
+        metavar="ARMS", help="A table of arms, or a named instance such as soare:dimension=5."
+    ),
+]
 Means = Annotated[
     str | None,
     option("Model", "The column of true means. It is never a feature.", metavar="COLUMN"),
@@ -75,13 +81,32 @@ _TABLE = "means ignore categorical intercept formula separator decimal skip_rows
 _QUESTION = "sigma delta epsilon tolerance minimize question top level noise items"
 
 
+def listed(values: list[str] | None) -> list[str]:
+    """An option may be repeated, or hold several values with commas between."""
+    return [part.strip() for value in values or () for part in value.split(",") if part.strip()]
+
+
+def _number(name: str, text: str) -> Any:
+    from linbandits.checks import InputError
+
+    try:
+        return float(text) if not text.isdigit() else int(text)
+    except ValueError:
+        raise InputError(f"{name} must be a number, not {text!r}") from None
+
+
 def arms_of(context: Context) -> "Arms":
     """The table that a command's Model and File options describe."""
-    from linbandits.api.inputs import read_arms
+    from linbandits.api.inputs import instance, read_arms
     from linbandits.cli.output import prepare
+    from linbandits.instances.named import FAMILIES
 
     given = context.params
     prepare(given)
+    name, _, settings = str(given["arms"]).partition(":")
+    if name in FAMILIES and not Path(given["arms"]).exists():
+        pairs = (setting.partition("=") for setting in listed([settings]))
+        return instance(name, **{key: _number(key, value) for key, _, value in pairs})
     return read_arms(
         given["arms"], **{key: given[key] for key in _TABLE.split() if given[key] is not None}
     )
@@ -99,14 +124,7 @@ def compiling_if(large: bool) -> Iterator[None]:
 
 
 def question_of(context: Context) -> dict[str, Any]:
-    from linbandits.checks import InputError
-
     question = {key: context.params[key] for key in _QUESTION.split() if key in context.params}
     if theta := context.params.get("theta"):
-        try:
-            question["theta"] = [float(number) for number in theta.split(",")]
-        except ValueError:
-            raise InputError(
-                f"--theta must be numbers with commas between, not {theta!r}"
-            ) from None
+        question["theta"] = [_number("each part of --theta", part) for part in theta.split(",")]
     return question

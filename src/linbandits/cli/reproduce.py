@@ -1,6 +1,7 @@
 """`linbandits reproduce`."""
 
-import os
+import runpy
+import signal
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -19,9 +20,13 @@ def reproduce(
     home = next(
         p for p in (_PACKAGE / "pipeline", _PACKAGE.parents[1]) if (p / "Snakefile").exists()
     )
-    arguments = ["--cores", "all", "--snakefile", str(home / "Snakefile"), *context.args]
+    arguments = ["--cores", "all", "--snakefile", str(home / "Snakefile")]
+    for argument in context.args:  # --configfile=FILE is --configfile FILE.
+        arguments += argument.split("=", 1) if argument.startswith("--configf") else [argument]
     if quick:  # Snakemake keeps only its last --configfile, and the user's own must win.
-        flag = next((a for a in arguments if a in ("--configfile", "--configfiles")), None)
-        at = arguments.index(flag) + 1 if flag else 0
-        arguments[at:at] = ["--configfile"] * (not flag) + [str(home / "workflow" / "quick.yaml")]
-    os.execv(sys.executable, [sys.executable, "-m", "snakemake", *arguments])
+        flags = [at for at, argument in enumerate(arguments) if argument.startswith("--configf")]
+        at, small = flags[-1] + 1 if flags else 0, str(home / "workflow" / "quick.yaml")
+        arguments[at:at] = [small] if flags else ["--configfile", small]
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # Snakemake tidies up after Ctrl-C.
+    sys.argv = ["snakemake", *arguments]
+    runpy.run_module("snakemake", run_name="__main__")

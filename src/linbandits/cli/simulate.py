@@ -11,7 +11,7 @@ _ALGORITHMS = "A sampling rule, such as lingame, or FILE.py for your own. Repeat
 
 def simulate(
     context: Context,
-    arms: shared.ArmsFile,
+    arms: shared.ArmsOrInstance,
     theta: shared.Theta = None,
     sigma: shared.Sigma = 1.0,
     delta: shared.Delta = 0.05,
@@ -20,7 +20,9 @@ def simulate(
     minimize: shared.Minimize = False,
     algorithm: Annotated[list[str] | None, Option(help=_ALGORITHMS)] = None,
     preset: Annotated[str, Option(help="safe, learned, paper or stated.")] = "safe",
-    stopping: Annotated[str | None, Option(help="A stopping rule other than the preset's.")] = None,
+    stopping: Annotated[
+        str | None, Option(help="Another stopping rule, or FILE.py with your threshold.")
+    ] = None,
     norm_bound: Annotated[float | None, Option(help="The stated preset's bound on |θ|.")] = None,
     question: shared.Question = "best-arm",
     top: shared.Top = None,
@@ -51,24 +53,20 @@ def simulate(
     output: shared.Output = None,
 ) -> None:
     """Compare algorithms on your instance."""
-    from rich.console import Console
-    from rich.progress import Progress
-
     from linbandits.api import simulations
-    from linbandits.cli.check import rule_of
+    from linbandits.api.progress import Progress
+    from linbandits.cli.check import own_or_named
     from linbandits.cli.output import announce_compiling, report
 
     table, settings = shared.arms_of(context), shared.question_of(context)
-    rules = [rule_of(name.strip()) for names in algorithm or () for name in names.split(",")]
+    rules = [own_or_named(name, "rule") for name in shared.listed(algorithm)]
     announce_compiling()
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("Simulating", total=runs * max(len(rules), 1))
-        result = simulations.simulate(
-            table, **settings, algorithm=rules, preset=preset, stopping=stopping,
-            estimate_sigma=estimate_sigma, norm_bound=norm_bound, batch=batch, runs=runs, seed=seed,
-            max_samples=max_samples, budget=budget, progress=lambda: bar.advance(task),
-        )  # fmt: skip
+    result = simulations.simulate(
+        table, **settings, algorithm=rules, preset=preset,
+        stopping=stopping and own_or_named(stopping, "threshold"), estimate_sigma=estimate_sigma,
+        norm_bound=norm_bound, batch=batch, runs=runs, seed=seed, max_samples=max_samples,
+        budget=budget, progress=Progress("Simulating", runs * max(len(rules), 1)),
+    )  # fmt: skip
     report(result, as_json, output)
     if plot:
         result.plot(plot)

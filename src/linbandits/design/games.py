@@ -3,7 +3,7 @@
 It shares nothing with the design solvers, so it checks that the value is 1/T*.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from linbandits.design.programs import linear_program
 _MOST_CUTS = 2000
 
 
-def _evidence(arms: Matrix, means: Vector, answer: int, weights: Vector) -> Vector:
+def best_response(arms: Matrix, means: Vector, answer: int, weights: Vector) -> Vector:
     """Half (a·(θ - λ))² for each arm, at nature's best response λ against an answer."""
     if means[answer] < means.max():
         return np.zeros(len(arms))  # θ itself is an alternative to a wrong answer.
@@ -26,7 +26,11 @@ def _evidence(arms: Matrix, means: Vector, answer: int, weights: Vector) -> Vect
 
 
 def game_value(
-    arms: Matrix, means: Vector, answers: Sequence[int], accuracy: float = 1e-6
+    arms: Matrix,
+    means: Vector,
+    answers: Sequence[int],
+    accuracy: float = 1e-6,
+    evidence: Callable[[Matrix, Vector, int, Vector], Vector] = best_response,
 ) -> float:
     """The most evidence a pull can give, over weights on pairs of these answers and the arms.
 
@@ -35,10 +39,10 @@ def game_value(
     """
     count, size = len(arms), len(answers)
     weights, cuts, attained = np.full((size, count), 1 / count / size), [], 0.0
-    scale = _evidence(arms, means, int(means.argmax()), weights[0]).mean()
+    scale = evidence(arms, means, int(means.argmax()), weights[0]).mean()
     for step in range(_MOST_CUTS):
         replies = [
-            _evidence(arms, means, a, w) / scale for a, w in zip(answers, weights, strict=True)
+            evidence(arms, means, a, w) / scale for a, w in zip(answers, weights, strict=True)
         ]
         attained = max(attained, float((weights * replies).sum()))
         for row, reply in enumerate(replies):

@@ -77,3 +77,14 @@ def saddle_frank_wolfe(
     )  # fmt: skip
     _iterate(layout(arms), layout(targets), np.ascontiguousarray(pairs), steps, state)
     return state.counts / steps
+
+
+def plain_frank_wolfe(arms: Matrix, targets: Matrix, steps: int) -> Vector:
+    """Algorithm 3 of Degenne et al. (2020): add to V the arm most in line with any one target."""
+    inverse, counts = np.eye(arms.shape[1]), np.zeros(len(arms))
+    for _ in range(steps):
+        arm = np.abs(arms @ inverse @ targets.T).max(axis=1).argmax()
+        solved = inverse @ arms[arm]
+        inverse -= np.outer(solved, solved) / (1 + solved @ arms[arm])
+        counts[arm] += 1
+    return counts / steps

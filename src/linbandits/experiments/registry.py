@@ -16,6 +16,7 @@ _NAMES = (
     "optimality",
     "error_rates",
     "misspecification",
+    "guarantees",
     "leaderboard",
     "real_tables",
 )

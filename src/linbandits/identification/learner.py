@@ -150,11 +150,12 @@ class Learner:
             2 * np.sign(first) * (2 * draws < np.abs(first)) if binary else first + draws
         )
         self.absorb(counts, sums)
-        loop, draws = self._loop(play_rounds), sums[:0]
+        loop, pace, draws = self._loop(play_rounds), self.setup.pace, sums[:0]
         while (before := self.pulls) < cap:
             if not len(draws):
                 draws = noise(min(max(1024, before // 2), 2**16, cap - before))
-            signal = loop(self.rule, self.stopping, self.question, self.fit, means, draws, binary)
+            parts, some = (self.rule, self.stopping, self.question, self.fit), draws[: pace.steps]
+            signal = pace.timed(len(some), loop, *parts, means, some, binary)
             draws = draws[self.pulls - before :]
             if signal != OUT_OF_NOISE:
                 self._handle(signal)

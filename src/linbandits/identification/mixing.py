@@ -16,14 +16,14 @@ _FARTHEST = 2.0  # t may pass 1, where the averages lean that way
 
 
 @summed
-def _total_weight(precision: float, along: float) -> float:
+def total_weight(precision: float, along: float) -> float:
     return magnitude(precision * along)
 
 
 @inlined
 def bias_factor(precision: Vector, along: Vector, high: int, low: int) -> float:
     """|c - e_high + e_low|₁ for the estimator c = precision * along: its worst bias over ε."""
-    others, own = _total_weight(precision, along), 0.0
+    others, own = total_weight(precision, along), 0.0
     for point, wanted in ((high, 1.0), (low, -1.0)):
         if point != ORIGIN:
             weight = precision[point] * along[point]
@@ -35,6 +35,17 @@ def bias_factor(precision: Vector, along: Vector, high: int, low: int) -> float:
 def both_measured(fit: Estimator, contrast: Contrast) -> bool:
     high, low = contrast.high, contrast.low
     return (high == ORIGIN or fit.precision[high] > 0) and (low == ORIGIN or fit.precision[low] > 0)
+
+
+@inlined
+def own_lead(fit: Estimator, contrast: Contrast, noise: float) -> tuple[float, float]:
+    """The contrast by its points' own averages, and the standard error of that."""
+    lead, variance = contrast.slack, 0.0
+    for point, sign in ((contrast.high, 1.0), (contrast.low, -1.0)):
+        if point != ORIGIN:
+            lead += sign * fit.sums[point] / fit.precision[point]
+            variance += noise / fit.precision[point]
+    return lead, math.sqrt(variance)
 
 
 @summed

@@ -30,7 +30,7 @@ class Options:
     epsilon: float = 0.0
     tolerance: float = 0.0
     preset: str = "safe"
-    stopping: str | None = None  # None: the preset's
+    stopping: Any = None  # a name, or a user's threshold. None: the preset's
     question: str = "best-arm"
     level: float = 0.0  # for the questions about a level
     norm_bound: float | None = None  # M, the paper's bound on |θ|
@@ -40,7 +40,12 @@ class Options:
     top: int | None = None  # top-m's m
     pairs: int | None = None  # Each direct comparison gets δ over this. None: the question's.
 
+    threshold: Source | None = None  # a user's β(t, δ, d), for the stopping rule "threshold"
+
     def __post_init__(self) -> None:
+        if callable(self.stopping):
+            object.__setattr__(self, "threshold", self.stopping)
+            object.__setattr__(self, "stopping", "threshold")
         if checks.entry("noise", {"gaussian": False, "bernoulli": True}, self.noise):
             if self.estimate_sigma:
                 raise InputError("0/1 outcomes have no sigma to estimate: their rate sets it")

@@ -59,6 +59,7 @@ STOPPING = {
     "heuristic": Stop("likelihood_ratio:start"),
     "proved": Stop("likelihood_ratio:start", proved=True),
     "naive": Stop("likelihood_ratio:start"),
+    "threshold": Stop("likelihood_ratio:start"),
     "mislid": Stop("mislid:start", robust=True),
     "own": Stop("own:start"),
 }

@@ -6,6 +6,7 @@ from dataclasses import replace
 from numpy.typing import ArrayLike
 
 from linbandits.checks import Declined, entry
+from linbandits.compiled.pacing import Pace
 from linbandits.identification.options import Algorithm, Items, Options
 from linbandits.identification.presets import PRESETS
 from linbandits.identification.problem import Problem
@@ -50,7 +51,7 @@ class Setup:
             raise self.declined(f"the stopping rule {self.stopping!r} needs to be told sigma")
         if options.estimate_sigma and not self.traits.any_sigma:
             raise self.declined("it needs to be told sigma")
-        self.problem = Problem(arms, options, items)
+        self.problem, self.pace = Problem(arms, options, items), Pace()
 
     def declined(self, reason: object) -> Declined:
         return Declined(f"{self.traits.label} declines: {reason}")

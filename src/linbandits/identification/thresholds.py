@@ -4,10 +4,16 @@ import math
 from functools import cache
 from typing import NamedTuple
 
+import numpy as np
+
+from linbandits import checks
+from linbandits.checks import InputError, Vector
 from linbandits.compiled.jit import inlined
+from linbandits.identification.options import Source
 from linbandits.identification.problem import Problem
 
-_HEURISTIC, _PROVED, _CONSTANT = range(3)
+_HEURISTIC, _PROVED, _CONSTANT, _TABLE = range(4)
+_STEP, _STEPS = 0.01, 2800  # A user's threshold is tabulated at every 1% of time, up to 1e12.
 RUNGS = 16  # of the safe stopping rule's ladder
 
 
@@ -17,6 +23,7 @@ class Threshold(NamedTuple):
     half_rank: float = 0.0
     growth: float = 0.0
     bias: float = 0.0
+    table: Vector = np.zeros(1)
 
 
 @inlined
@@ -27,6 +34,8 @@ def level(threshold: Threshold, time: float, log_odds: float) -> float:
     if threshold.kind == _PROVED:
         spread = threshold.half_rank * math.log1p(time * threshold.growth)
         return (math.sqrt(log_odds + spread) + threshold.bias) ** 2
+    if threshold.kind == _TABLE:
+        return threshold.table[min(math.ceil(math.log(max(time, 1.0)) / _STEP), _STEPS - 1)]
     return log_odds
 
 
@@ -46,6 +55,18 @@ def proved(problem: Problem) -> Threshold:
 def naive(problem: Problem) -> Threshold:
     """log(1/δ), the slides' sketch of the argument."""
     return Threshold(_CONSTANT, -math.log(problem.delta))
+
+
+@cache
+def tabulated(function: Source, delta: float, rank: int) -> Threshold:
+    """A user's β(t, δ, d), which compiled code then reads at the next tabulated time."""
+    times = np.floor(np.exp(_STEP * np.arange(_STEPS))).astype(np.int64).tolist()
+    table = checks.vector(
+        "the threshold", [function(t, delta, rank) for t in times], _STEPS, "time"
+    )
+    if table[0] <= 0 or (np.diff(table) < -1e-9 * table[1:]).any():
+        raise InputError("a threshold must be above 0, and must never fall as time passes")
+    return Threshold(_TABLE, -math.log(delta), table=table)
 
 
 class Odds(NamedTuple):
@@ -88,6 +109,10 @@ def threshold_of(problem: Problem) -> Threshold:
     name = problem.options.stopping
     if name in (None, "own"):
         name = problem.preset.stopping
+    if name == "threshold":
+        if problem.options.threshold is None:
+            raise InputError("give your threshold itself: a function, or FILE.py in a command")
+        return tabulated(problem.options.threshold, problem.delta, problem.rank)
     if name in ("safe", "featureless"):
         return Threshold(_CONSTANT, typical_level(problem.rank, min(safe_odds(problem)[:2])))
     return {"proved": proved, "naive": naive}.get(name, heuristic)(problem)

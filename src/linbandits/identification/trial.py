@@ -13,8 +13,9 @@ from linbandits.identification.options import Said
 from linbandits.identification.rules.tracking import Oracle
 from linbandits.identification.setup import Setup
 
-# Each has variance 1 and is 1-subgaussian.
+# Each is 1-subgaussian, and all but the first have variance 1.
 NOISES = {
+    "quiet": lambda rng, size: rng.standard_normal(size) / 1.5,
     "gaussian": lambda rng, size: rng.standard_normal(size),
     "uniform": lambda rng, size: rng.uniform(-math.sqrt(3), math.sqrt(3), size),
     "sign": lambda rng, size: np.where(rng.random(size) < 0.5, -1.0, 1.0),

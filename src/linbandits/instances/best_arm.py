@@ -76,6 +76,21 @@ def unmeasured_twins(dimension: int, angle: float = 0.1) -> tuple[Bandit, Bandit
     return Bandit(basis, basis[0]), Bandit(items, items[:, 0])
 
 
+def aimed(dimension: int, count: int, rng: np.random.Generator) -> Bandit:
+    """Random unit arms, and a random unit θ."""
+    theta, *arms = features.sphere(dimension, count + 1, rng)
+    return Bandit(np.array(arms), np.array(arms) @ theta)
+
+
+def listed(arms: list[list[float]], means: list[float]) -> Bandit:
+    return Bandit(np.array(arms, dtype=float), np.array(means, dtype=float))
+
+
+def listed_items(arms: list[list[list[float]]], means: list[list[float]]) -> tuple[Bandit, Bandit]:
+    """The arms, and then the items."""
+    return listed(arms[0], means[0]), listed(arms[1], means[1])
+
+
 def fan(count: int, rng: np.random.Generator) -> Bandit:
     """The many-arms instance of Fiez et al. (2019): e₁ = θ, one arm behind, a cluster at π/4."""
     angles = np.append([0, 3 * math.pi / 4], math.pi / 4 + 0.09 * rng.standard_normal(count - 2))

@@ -61,10 +61,20 @@ def chain(dimension: int, gamma: float, epsilon: float) -> Task:
     return Task(model, features, always(start, 2), epsilon, gamma, costs[-1] / (1 - gamma))
 
 
-def two_rungs(dimension: int, gamma: float, epsilon: float, cycle: bool, copies: int = 1) -> Task:
-    """Move swaps the rungs. Iteration settles on Stay, or cycles, at a loss 1/(1-γ) times more."""
+def two_rungs(
+    dimension: int,
+    gamma: float,
+    epsilon: float,
+    cycle: bool,
+    copies: int = 1,
+    cost: float | None = None,
+) -> Task:
+    """Move swaps the rungs. Iteration settles on Stay, or cycles, at a loss 1/(1-γ) times more.
+
+    `cost` replaces the cost of staying that brings that about.
+    """
     probes = dimension - 6
-    cost = step_cost(probes, epsilon, gamma) / (1 - gamma if cycle else 1)
+    cost = cost or step_cost(probes, epsilon, gamma) / (1 - gamma if cycle else 1)
     model, features = _rungs([1, 0], np.full(2, cost), probes, epsilon, copies)
     start = np.full(len(features), MOVE)
     if cycle:

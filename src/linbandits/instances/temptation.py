@@ -9,11 +9,18 @@ _TEMPTATION = 0.9  # the share of least squares' bias that staying costs
 _MOST_COST = 0.23  # keeps features no longer than 1, and rewards in [0, 1]
 
 
+def _cost_over_epsilon(probes: int) -> float:
+    return _TEMPTATION * 2 * (1 + PROBE_WEIGHT * math.sqrt(probes))
+
+
+def largest_epsilon(probes: int, gamma: float) -> float:
+    return _MOST_COST * (1 - gamma) / _cost_over_epsilon(probes)
+
+
 def step_cost(probes: int, epsilon: float, gamma: float) -> float:
-    cost = _TEMPTATION * 2 * epsilon * (1 + PROBE_WEIGHT * math.sqrt(probes))
-    if cost / (1 - gamma) > _MOST_COST:
+    if epsilon > (largest := largest_epsilon(probes, gamma)):
         raise InputError(
             f"epsilon = {epsilon} is too large for gamma = {gamma} in this dimension: rewards "
-            f"leave [0, 1] above {epsilon * _MOST_COST * (1 - gamma) / cost:.2g}"
+            f"leave [0, 1] above {largest:.2g}"
         )
-    return cost
+    return epsilon * _cost_over_epsilon(probes)

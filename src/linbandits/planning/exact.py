@@ -3,6 +3,7 @@
 import numpy as np
 
 from linbandits.checks import Matrix
+from linbandits.planning.protocols import always
 from linbandits.planning.tabular import Tabular
 
 
@@ -15,14 +16,23 @@ def action_values(model: Tabular, policy: Matrix, gamma: float) -> Matrix:
 
 
 def optimal_values(model: Tabular, gamma: float) -> Matrix:
-    """Q*, by value iteration, for as long as it takes γ^t to reach rounding error."""
-    values: Matrix = np.zeros(model.rewards.shape)
-    for _ in range(int(np.log(1e-16) / np.log(gamma)) + 1):
-        values = model.rewards + gamma * model.transitions @ model.group_means(values.max(axis=1))
+    """Q*, by exact policy iteration."""
+    choices = model.rewards.argmax(axis=1)
+    while True:
+        values = action_values(model, always(choices, model.rewards.shape[1]), gamma)
+        gains = values.max(axis=1) - values[np.arange(len(values)), choices]
+        if not (better := gains > 1e-13 * np.abs(values).max() / (1 - gamma)).any():
+            break
+        choices[better] = values.argmax(axis=1)[better]
     return values
 
 
 def loss(model: Tabular, policy: Matrix, gamma: float, optimal: Matrix) -> float:
     """The largest V*(s) - V^π(s)."""
-    achieved = (policy * action_values(model, policy, gamma)).sum(axis=1)
-    return max(float((optimal.max(axis=1) - achieved).max()), 0.0)
+    return plan_loss(model, [policy], gamma, optimal)
+
+
+def plan_loss(model: Tabular, policies: list[Matrix], gamma: float, optimal: Matrix) -> float:
+    """The loss of following one of these policies, drawn at random."""
+    achieved = [(policy * action_values(model, policy, gamma)).sum(axis=1) for policy in policies]
+    return max(float((optimal.max(axis=1) - np.mean(achieved, axis=0)).max()), 0.0)

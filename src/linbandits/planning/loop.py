@@ -9,7 +9,7 @@ from linbandits.checks import Matrix
 from linbandits.design.kiefer_wolfowitz import core_set
 from linbandits.design.least_squares import LeastSquares, least_squares
 from linbandits.planning.budget import Budget
-from linbandits.planning.protocols import Planner, Sampler
+from linbandits.planning.protocols import Extension, Planner, Sampler
 from linbandits.span import span_of
 
 
@@ -27,14 +27,14 @@ def core_estimator(features: Matrix) -> LeastSquares:
 
 def iterate_policies(
     planner: Planner,
-    estimator: LeastSquares,
+    estimator: Extension,
     rollouts: Sampler,
     policy: Matrix,
     budget: Budget,
     gamma: float,
     rng: np.random.Generator,
 ) -> Iterator[Iterate]:
-    states, actions = np.divmod(estimator.core, estimator.span.count // len(policy))
+    states, actions = np.divmod(estimator.core, policy.shape[1])
     for _ in range(budget.iterations):
         returns = rollouts(states, actions, policy, budget, gamma, rng)
         values = estimator.predict(returns).reshape(len(policy), -1)

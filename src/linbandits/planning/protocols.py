@@ -28,6 +28,15 @@ class Planner(Protocol):
         """The next policy, from the estimated action values of this one."""
 
 
+class Extension(Protocol):
+    """From the values of a core set of pairs, to those of all pairs."""
+
+    @property
+    def core(self) -> Indices: ...
+
+    def predict(self, core_values: Vector) -> Vector: ...
+
+
 class Sampler(Protocol):
     def __call__(
         self, states: Indices, actions: Indices, policy: Matrix, budget: Budget, gamma: float,

@@ -1,11 +1,15 @@
 """Plain rollouts on any object that can sample a reward and a next state."""
 
+from collections.abc import Callable
 from typing import Any, Protocol
 
 import numpy as np
 
 from linbandits.checks import Indices, InputError, Matrix, Vector
 from linbandits.planning.budget import Budget
+
+# Gymnasium adds the first three by itself. A rollout has its own length, so no time limit applies.
+_HARMLESS = "TimeLimit", "OrderEnforcing", "PassiveEnvChecker", "RecordEpisodeStatistics"
 
 
 class Simulator(Protocol):
@@ -14,8 +18,8 @@ class Simulator(Protocol):
 
 
 class SimulatorRollouts:
-    def __init__(self, simulator: Simulator) -> None:
-        self.simulator = simulator
+    def __init__(self, simulator: Simulator, progress: Callable[[], object] | None = None) -> None:
+        self.simulator, self.progress = simulator, progress
         self.samples = 0
 
     def __call__(
@@ -27,6 +31,8 @@ class SimulatorRollouts:
         for pair, start in enumerate(zip(states.tolist(), actions.tolist(), strict=True)):
             for _ in range(budget.rollouts):
                 totals[pair] += self._roll(*start, choices, policy, budget.length, gamma, rng)
+                if self.progress:
+                    self.progress()
         if not np.isfinite(totals).all():
             raise InputError("the simulator returned a reward that is not a finite number")
         return totals / budget.rollouts
@@ -57,6 +63,15 @@ class ToyText:
 
     def __init__(self, environment: Any) -> None:
         self.environment = environment.unwrapped
+        while environment is not self.environment:
+            if (name := type(environment).__name__) not in _HARMLESS:
+                raise InputError(
+                    f"the wrapper {name} may change rewards or hold a state of its own, and would "
+                    "be ignored: pass the environment without it, or give a `sample` method"
+                )
+            environment = environment.env
+        if getattr(self.environment, "fickle_passenger", False):
+            raise InputError("a fickle passenger has a hidden state, which `s` cannot set")
         self.environment.reset(seed=0)
         if not hasattr(self.environment, "s"):
             raise InputError("this environment has no state `s` to set: give a `sample` method")

@@ -83,3 +83,26 @@ def estimate_within(oracle: Oracle, arms: Matrix, queried: Sequence[int], epsilo
     if not solved.success:
         raise InputError("the queried means are farther than epsilon from the features' span")
     return arms @ solved.x
+
+
+def least_l1_weights(arms: Matrix, queried: Sequence[int]) -> Matrix:
+    """For each arm, the weights of least ℓ₁ norm that make it from the queried arms. Ours.
+
+    That norm is λ(arm | queried), by duality. So weighting the queried means so errs by at most
+    ε(1 + λ), which is the lower end of Proposition 4.6.
+    """
+    rows, size = arms[list(queried)], len(queried)
+    both = np.hstack([rows.T, -rows.T])
+    parts = np.array([linear_program(np.ones(2 * size), A_eq=both, b_eq=arm).x for arm in arms])
+    return parts[:, :size] - parts[:, size:]
+
+
+def worst_fit_error(arms: Matrix, queried: Sequence[int], means: Vector, epsilon: float) -> float:
+    """The largest error of any θ that step 3 of Algorithm 2 may pick."""
+    rows, values = arms[list(queried)], means[list(queried)]
+    limits = np.vstack([rows, -rows]), np.append(values, -values) + epsilon
+    return max(
+        -linear_program(-sign * arm, *limits, bounds=(None, None)).fun - sign * mean
+        for arm, mean in zip(arms, means, strict=True)
+        for sign in (1, -1)
+    )

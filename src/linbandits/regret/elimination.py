@@ -22,6 +22,8 @@ def surviving_arms(estimates: Vector, rank: int, size: int, alpha: float, epsilo
 class Elimination:
     """Each phase works in the span of the active arms (Remark 5.2). Noise is 1-subgaussian."""
 
+    growth: float = 2  # of a phase's size
+
     def __init__(self, arms: ArrayLike, alpha: float, epsilon: float = 0.0) -> None:
         self.alpha = checks.fraction("alpha", alpha)
         self.epsilon = checks.non_negative("epsilon", epsilon)
@@ -54,7 +56,7 @@ class Elimination:
                 self.active = self.active[kept]
                 self.span = span_of(self.arms[self.active])
                 self.weights = core_set(self.span).weights
-        self.size *= 2
+        self.size = math.ceil(self.growth * self.size)
         self.counts[:], self.sums[:] = 0, 0
 
 

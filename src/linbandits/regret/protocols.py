@@ -1,5 +1,6 @@
 """What a regret algorithm is. Rewards are in units of σ, and an arm is a row of the catalogue."""
 
+from collections.abc import Callable
 from typing import NamedTuple, Protocol, runtime_checkable
 
 from linbandits.checks import Indices, Matrix, Vector
@@ -12,6 +13,7 @@ class Setting(NamedTuple):
     horizon: int
     epsilon: float = 0.0  # which only an algorithm for a known ε may read
     norm_bound: float = 1.0  # on |θ|
+    seed: int = 0  # for an algorithm that draws at random
 
 
 class RoundLearner(Protocol):
@@ -36,3 +38,6 @@ class PhasedLearner(Protocol):
 class Rewards(Protocol):
     def pull(self, counts: Indices) -> Vector:
         """Each arm's sum of rewards."""
+
+
+Start = Callable[[Setting], RoundLearner | PhasedLearner]

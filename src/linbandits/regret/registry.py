@@ -1,10 +1,13 @@
 """The names of the regret algorithms. A new one is one module, and one line here."""
 
-from collections.abc import Callable
+from functools import partial
 from pkgutil import resolve_name
 from typing import NamedTuple
 
-from linbandits.regret.protocols import PhasedLearner, RoundLearner, Setting
+from linbandits.checks import entry
+from linbandits.own_code import name_of
+from linbandits.regret import own
+from linbandits.regret.protocols import Start
 
 
 class Algorithm(NamedTuple):
@@ -15,7 +18,7 @@ class Algorithm(NamedTuple):
     def module(self) -> str:
         return f"linbandits.regret.{self.start.partition(':')[0]}"
 
-    def load(self) -> Callable[[Setting], RoundLearner | PhasedLearner]:
+    def load(self) -> Start:
         return resolve_name(f"linbandits.regret.{self.start}")
 
 
@@ -24,4 +27,13 @@ ALGORITHMS = {
     "elimination-known": Algorithm("Phased elimination, told ε", "elimination:start_known"),
     "linucb": Algorithm("LinUCB", "linucb:start"),
     "linucb-known": Algorithm("LinUCB, told ε", "linucb:start_known"),
+    "suplinucb": Algorithm("SupLinUCB", "suplinucb:start"),
 }
+
+
+def starter(algorithm: str | Start) -> tuple[str, Start]:
+    """The label and the start of a built-in, or of a user's class."""
+    if callable(algorithm):
+        return name_of(algorithm), partial(own.start, algorithm)
+    found = entry("algorithm", ALGORITHMS, algorithm)
+    return found.label, found.load()

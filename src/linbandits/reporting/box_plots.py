@@ -7,16 +7,17 @@ from matplotlib.lines import Line2D
 
 from linbandits.reporting.charts import canvas, logarithmic, rule_colour
 
-_MEAN = {"marker": "o", "color": "black", "markersize": 4}
+_MEAN = {"marker": "o", "color": "black", "markersize": 2.8}
 _PUBLISHED = {
     "marker": "D",
     "markerfacecolor": "white",
     "markeredgecolor": "crimson",
+    "markersize": 4,
     "linestyle": "",
 }
 
 
-def _panel(axes: Axes, rows: pd.DataFrame) -> None:
+def _panel(axes: Axes, rows: pd.DataFrame, what: str) -> None:
     labels = []
     for place, row in enumerate(rows.itertuples()):
         notes = [
@@ -46,18 +47,20 @@ def _panel(axes: Axes, rows: pd.DataFrame) -> None:
         axes.plot(getattr(row, "published", float("nan")), place, **_PUBLISHED)  # type: ignore[arg-type]
         axes.plot(row.estimate, place, **_MEAN)  # type: ignore[arg-type]
     axes.set_yticks(range(len(rows)), labels)
-    axes.set(ylim=(len(rows) - 0.4, -0.6), xlabel="pulls until stopping", title=rows.panel.iloc[0])
+    axes.set(ylim=(len(rows) - 0.4, -0.6), xlabel=what, title=rows.panel.iloc[0])
     axes.yaxis.grid(False)
     if rows.runs.any() and rows.estimate.min() > 0:
         logarithmic(axes, "x")
-        axes.set_xlabel("pulls until stopping (log scale)")
+        axes.set_xlabel(f"{what} (log scale)")
 
 
-def box_plots(table: pd.DataFrame, title: str, published: str = "") -> Figure:
+def box_plots(
+    table: pd.DataFrame, title: str, published: str = "", what: str = "pulls until stopping"
+) -> Figure:
     panels = [rows for _, rows in table.groupby("panel", sort=False)]
-    figure, all_axes = canvas(title, len(panels), min(len(panels), 2), 1.2 + 0.32 * len(panels[0]))
+    figure, all_axes = canvas(title, len(panels), min(len(panels), 2), 0.8 + 0.19 * len(panels[0]))
     for axes, rows in zip(all_axes, panels, strict=True):
-        _panel(axes, rows)
+        _panel(axes, rows, what)
     handles = [Line2D([], [], label="mean, with its 95% interval", **_MEAN)]  # type: ignore[arg-type]
     handles += [Line2D([], [], label=published, **_PUBLISHED)] if published else []  # type: ignore[arg-type]
     note = "Boxes: quartiles. Whiskers: 5% and 95%. A capped run counts at its cap."

@@ -1,6 +1,7 @@
 """One look for every figure: theory dashed, controls dotted, and legends outside the data."""
 
 import zlib
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,27 +12,46 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FixedLocator, FuncFormatter, LogLocator, NullLocator
+from matplotlib.transforms import ScaledTranslation
 
 from linbandits.identification.registry import RULES
 from linbandits.tables.files import replacing
 
 PALETTE = [sns.color_palette("colorblind")[i] for i in (0, 3, 2, 4, 1, 5, 9, 6, 7, 8)]
 # Seaborn's colour-blind palette, then darker colours from Paul Tol's.
-_RULE_COLOURS = [*PALETTE[:9], "#882255", "#332288", "#999933", "#117733", "#cc6677", "#44aa99"]
-CAPPED: dict[str, Any] = {"marker": "x", "color": "black", "linestyle": "", "markersize": 9}
+_RULE_COLOURS = [
+    *PALETTE[:7],
+    "#555555",
+    "#bbbbbb",
+    "#882255",
+    "#332288",
+    "#999933",
+    "#117733",
+    "#cc6677",
+    "#44aa99",
+    "#661100",
+]
+CAPPED: dict[str, Any] = {"marker": "x", "color": "black", "linestyle": "", "markersize": 6}
 _MARKERS = "osD^vP<>Xh"
 _LOOKS: dict[str, dict[str, Any]] = {
-    "theory": {"linestyle": "--", "marker": "", "linewidth": 1.4},
+    "theory": {"linestyle": "--", "marker": "", "linewidth": 1.0},
     "control": {"linestyle": ":", "markerfacecolor": "white"},
 }
 
 
-def canvas(title: str, panels: int, columns: int = 2, height: float = 4.6) -> tuple[Figure, Any]:
+def canvas(title: str, panels: int, columns: int = 2, height: float = 3.2) -> tuple[Figure, Any]:
+    """As wide as a journal's text. `height` is a row's, in inches."""
     # Names that users gave may hold dollar signs, which must not be read as mathematics.
-    settings = {"text.parse_math": False, "grid.color": "0.92", "axes.titley": 1.0}
-    sns.set_theme(style="whitegrid", rc=settings)
+    settings: dict[str, Any] = {"text.parse_math": False, "grid.color": "0.92", "axes.titley": 1.0}
+    settings |= {
+        "pdf.fonttype": 42,
+        "lines.linewidth": 1.1,
+        "xtick.major.pad": 1,
+        "ytick.major.pad": 1,
+    }
+    sns.set_theme("paper", "whitegrid", font="DejaVu Sans", font_scale=0.9, rc=settings)
     rows = -(-panels // columns)
-    figure = Figure(figsize=(11, rows * height + 0.4), layout="constrained")
+    figure = Figure(figsize=(7.2, rows * height + 0.3), layout="constrained")
     figure.suptitle(title, fontweight="bold")
     return figure, [figure.add_subplot(rows, columns, at + 1) for at in range(panels)]
 
@@ -44,11 +64,12 @@ def rule_colour(label: str) -> Any:
     return str(zlib.crc32(label.encode()) % 4 / 10)
 
 
-def _plain(value: float, _: object = None) -> str:
-    if 1e-3 <= value < 1e5:
+def _plain(value: float, _: object, powers: bool) -> str:
+    if not powers:
         return f"{value:.0f}" if value >= 100 else f"{value:.3g}"
     digits, power = f"{value:.1e}".split("e")
-    return f"{float(digits):g}e{int(power)}"
+    raised = str(int(power)).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+    return f"{float(digits):g}×10{raised}".removeprefix("1×")
 
 
 def logarithmic(axes: Axes, which: str) -> None:
@@ -57,7 +78,7 @@ def logarithmic(axes: Axes, which: str) -> None:
         axis, (low, high) = getattr(axes, f"{name}axis"), getattr(axes, f"get_{name}lim")()
         if high / low < 300:
             axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high / low > 5 else "all"))
-        axis.set_major_formatter(FuncFormatter(_plain))
+        axis.set_major_formatter(FuncFormatter(partial(_plain, powers=low < 5e-4 or high > 2e5)))
         axis.set_minor_locator(NullLocator())
 
 
@@ -71,6 +92,7 @@ def lines(
     """
     rows, labels = table[table.panel == panel], {rule.label for rule in RULES.values()}
     coloured = table[table.panel.isin([like, panel]) & (table.kind != "theory")]
+    coloured = coloured.sort_values("panel", key=lambda name: name != like, kind="stable")
     families = list(dict.fromkeys(coloured.series.str.split(":").str[0]))
     handles, greys = [], iter(["0.1", "0.55", PALETTE[5], PALETTE[6]] * len(rows))
     for name, series in rows.groupby("series", sort=False):
@@ -79,14 +101,14 @@ def lines(
         colour = next(greys) if place is None else PALETTE[place % len(PALETTE)]
         look: dict[str, Any] = {
             "color": rule_colour(family) if family in labels else colour,
-            "markersize": 4.5,
+            "markersize": 3.4,
         }
         look |= {"marker": _MARKERS[(place or 0) % 10], "linestyle": "-"}
-        look |= _LOOKS.get(series.kind.iloc[0], {})
+        look |= {"markevery": 1 + len(series) // 30} | _LOOKS.get(series.kind.iloc[0], {})
         handles += axes.plot(series.x, series.estimate, label=name, **look)
         high = np.where(np.isinf(series.high), series.estimate, series.high)
         # On a logarithmic axis, an interval that reaches zero runs off the bottom.
-        axes.vlines(series.x, series.low.clip(0), high, color=look["color"], linewidth=1.2)
+        axes.vlines(series.x, series.low.clip(0), high, color=look["color"], linewidth=0.9)
         capped = series[series.capped > 0]
         axes.plot(capped.x, capped.estimate, **CAPPED)
     if rows.capped.any():
@@ -97,8 +119,12 @@ def lines(
         ticks = np.unique(rows.x)
         apart = np.diff(np.log(ticks), prepend=-np.inf) > np.log(ticks[-1] / ticks[0]) / 10
         axes.xaxis.set_major_locator(FixedLocator(ticks[apart].tolist()))
-    place_below: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.2)}
-    axes.legend(handles=handles, frameon=False, ncols=columns, fontsize=10, **place_below)
+    below = axes.transAxes + ScaledTranslation(0, -1 / 3, axes.figure.dpi_scale_trans)
+    place_below: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, 0)}
+    axes.legend(
+        handles=handles, frameon=False, ncols=columns, fontsize=7.5, bbox_transform=below,
+        columnspacing=1, labelspacing=0.3, **place_below,
+    )  # fmt: skip
 
 
 def save(figure: Figure, path: str | Path) -> None:
@@ -106,5 +132,5 @@ def save(figure: Figure, path: str | Path) -> None:
     kind = Path(path).suffix.lower().lstrip(".")
     metadata = {"png": {"Software": None}, "pdf": {"CreationDate": None}, "svg": {"Date": None}}
     with replacing(path) as partial:
-        figure.savefig(partial, format=kind, dpi=110, metadata=metadata.get(kind))
+        figure.savefig(partial, format=kind, dpi=160, metadata=metadata.get(kind))
     figure.set_layout_engine(None)  # The layout is found once.

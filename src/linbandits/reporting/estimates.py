@@ -70,6 +70,14 @@ def stack(*parts: pd.DataFrame) -> pd.DataFrame:
     return pd.concat([part for part in parts if len(part)], ignore_index=True)
 
 
+def ratio_interval(above: Any, below: Any) -> Interval:
+    """The ratio of the means of paired runs, by the delta method."""
+    first, second = np.asarray(above, float), np.asarray(below, float)
+    logs = np.log(first.mean() / second.mean()) + first / first.mean() - second / second.mean()
+    ratio, low, high = np.exp(mean_interval(logs))
+    return ratio, low, high
+
+
 def slope(x: ArrayLike, y: ArrayLike) -> float:
     """The least-squares slope on log-log axes."""
     return float(np.polyfit(np.log(x), np.log(np.maximum(y, 1e-300)), 1)[0])

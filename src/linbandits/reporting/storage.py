@@ -28,7 +28,11 @@ def write_result(table: pa.Table, path: str, settings: dict[str, Any]) -> None:
 
 
 def read_result(path: str | Path) -> Any:
-    """A result as a DataFrame. Its `attrs` hold the format, seed, config and versions."""
+    """A result as a DataFrame. Its `attrs` hold the format, seed, config and versions.
+
+    Args:
+        path: A Parquet file that the pipeline wrote.
+    """
     table = pq.ParquetFile(path).read()
     record = json.loads((table.schema.metadata or {}).get(_KEY, "{}"))
     if not 1 <= record.get("format", 0) <= FORMAT:

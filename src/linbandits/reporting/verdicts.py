@@ -8,26 +8,42 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from linbandits.reporting.estimates import Tables, slope
-from linbandits.tables.writing import to_markdown
+from linbandits.tables.writing import markdown_text, to_markdown
 
 THEORY, SLIDES, OURS = PAPERS = "Lattimore et al. 2020", "Degenne et al. 2020", "Ours"
-HOLDS, CORRECTED, FAILS, UNTESTABLE = VERDICTS = (
-    "holds", "holds as corrected", "does not hold", "not testable here",
+HOLDS, CORRECTED, FAILS, UNDECIDED, UNTESTABLE = VERDICTS = (
+    "holds", "holds as corrected", "does not hold", "undecided", "not testable here",
 )  # fmt: skip
-COLUMNS = ["paper", "statement", "prediction", "measured", "criterion", "verdict", "evidence"]
+COLUMNS = [
+    "paper",
+    "statement",
+    "prediction",
+    "measured",
+    "criterion",
+    "verdict",
+    "evidence",
+    "control",
+    "headline",
+]
 
 
 class Finding(NamedTuple):
     measured: str
-    holds: Any  # as printed
+    holds: Any  # as printed. None: the runs cannot decide.
     holds_corrected: Any = False
+
+    @property
+    def verdict(self) -> str:
+        if self.holds is None:
+            return UNDECIDED
+        return HOLDS if self.holds else CORRECTED if self.holds_corrected else FAILS
 
 
 class Untestable(Exception):
     """The statement cannot be judged from these runs. The message is the reason."""
 
 
-Check = Callable[[Tables], Finding]
+Check = Callable[..., Finding]
 
 
 class Claim(NamedTuple):
@@ -36,20 +52,33 @@ class Claim(NamedTuple):
     prediction: str
     criterion: str
     evidence: str
+    control: str
+    headline: int
     check: Check
 
 
 def claim(
-    paper: str, statement: str, prediction: str, criterion: str, evidence: str
-) -> Callable[[Check], Claim]:
-    return lambda check: Claim(paper, statement, prediction, criterion, evidence, check)
+    paper: str, statement: str, prediction: str, criterion: str, evidence: str, control: str = "",
+    headline: int = 0,
+) -> Callable[[Check], Claim]:  # fmt: skip
+    """`control` names something wrong, which the check judges when its second argument is true.
+
+    `headline` is the claim's place among the findings that matter most.
+    """
+    words = paper, statement, prediction, criterion, evidence, control
+    return lambda check: Claim(*words, headline, check)
 
 
 def untestable(paper: str, statement: str, prediction: str, reason: str, evidence: str) -> Claim:
     def check(runs: Tables) -> Finding:
         raise Untestable(reason)
 
-    return Claim(paper, statement, prediction, "None.", evidence, check)
+    return claim(paper, statement, prediction, "None.", evidence)(check)
+
+
+def decided(holds: Any, fails: Any) -> bool | None:
+    """Undecided, where an interval reaches both sides of a criterion."""
+    return True if holds else False if fails else None
 
 
 def select(runs: pd.DataFrame, **values: Any) -> pd.DataFrame:
@@ -69,16 +98,34 @@ def growth(runs: pd.DataFrame, x: str, y: str) -> float:
     return slope(means.index, means)
 
 
+def _judged(item: Claim, runs: Tables) -> tuple[str, str, str]:
+    """What was measured, the verdict, and what became of the control."""
+    try:
+        found = item.check(runs, False) if item.control else item.check(runs)
+    except Untestable as reason:
+        return str(reason), UNTESTABLE, ""
+    if found.verdict not in (HOLDS, CORRECTED):
+        return found.measured, found.verdict, ""
+    if not item.control:
+        printed = "The statement as printed: rejected."
+        return found.measured, found.verdict, printed if found.verdict == CORRECTED else "None."
+    try:
+        wrong = item.check(runs, True)
+    except Untestable:
+        return found.measured, found.verdict, f"{item.control}: not run in this config."
+    if wrong.verdict != FAILS:  # A criterion that passes something wrong decides nothing.
+        return found.measured, UNDECIDED, f"{item.control}: not rejected. {wrong.measured}"
+    return found.measured, found.verdict, f"{item.control}: rejected. {wrong.measured}"
+
+
 def judge(module: ModuleType, runs: Tables) -> pd.DataFrame:
     """The verdict on each claim that a module defines."""
     rows = []
     for item in [value for value in vars(module).values() if isinstance(value, Claim)]:
-        try:
-            measured, holds, holds_corrected = item.check(runs)
-            verdict = HOLDS if holds else CORRECTED if holds_corrected else FAILS
-        except Untestable as reason:
-            measured, verdict = str(reason), UNTESTABLE
-        rows.append((*item[:3], measured, item.criterion, verdict, item.evidence))
+        measured, verdict, control = _judged(item, runs)
+        rows.append(
+            (*item[:3], measured, item.criterion, verdict, item.evidence, control, item.headline)
+        )
     return pd.DataFrame(rows, columns=COLUMNS)
 
 
@@ -93,12 +140,27 @@ def in_order(claims: pd.DataFrame) -> pd.DataFrame:
 
 
 def verdicts_page(claims: pd.DataFrame) -> str:
-    page = (
-        "# Verdicts\n\nEach verdict is computed from the results, by the criterion beside it. "
-        "An experiment illustrates a theorem and does not prove it. Brackets hold 95% intervals. "
-        "The project's `docs/errata.md` explains each correction.\n"
+    page = "# Verdicts\n\n## The findings that matter most\n\n"
+    for place, row in enumerate(
+        claims[claims.headline > 0].sort_values("headline").itertuples(), 1
+    ):
+        title, words = (
+            markdown_text(f"{row.statement} ({row.paper})"),
+            markdown_text(row.prediction),
+        )
+        file = row.evidence.partition(",")[0]
+        link = f" [{markdown_text(file)}]({file})" * ("." in file)
+        page += f"{place}. **{title}.** {words} **{row.verdict.capitalize()}.** "
+        page += f"{markdown_text(row.measured)}{link}\n"
+    page += (
+        "\n## How to read the tables\n\nEach verdict is computed from the runs, by the criterion "
+        "beside it. The *control* is a wrong algorithm, constant or exponent that is put to the "
+        "same "
+        "criterion. If it passes too, or if an interval reaches both sides, the verdict is "
+        "undecided. An experiment illustrates a theorem and does not prove it. Brackets hold 95% "
+        "intervals. The project's `docs/errata.md` explains each correction.\n"
     )
-    order = ["statement", "verdict", "prediction", "measured", "criterion", "evidence"]
+    order = ["statement", "verdict", "prediction", "measured", "criterion", "control", "evidence"]
     for paper, rows in claims.groupby("paper", sort=False):
         counts = ", ".join(f"{v}: {n}" for v in VERDICTS if (n := (rows.verdict == v).sum()))
         page += f"\n## {paper}\n\n{counts.capitalize()}.\n\n{to_markdown(rows[order])}"

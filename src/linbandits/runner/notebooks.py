@@ -17,7 +17,8 @@ def write_page(notebook: str, figures: str, page: str) -> None:
     book = nbformat.read(notebook, as_version=4)
     # Sockets in a private folder, since two kernels that start together can race for a TCP port.
     with tempfile.TemporaryDirectory() as folder:
-        config = Config({"KernelManager": {"transport": "ipc", "ip": f"{folder}/kernel"}})
+        sockets = {"transport": "ipc", "ip": f"{folder}/kernel"}
+        config = Config({"KernelManager": sockets if os.name == "posix" else {}})
         ExecutePreprocessor(timeout=600, config=config).preprocess(book)
     exporter = HTMLExporter(require_js_url="", mathjax_url="", mermaid_js_url="")
     write_text(page, exporter.from_notebook_node(book, {"metadata": {"name": Path(page).stem}})[0])

@@ -2,17 +2,21 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from linbandits.checks import InputError
 from linbandits.runner.config import validated
 from linbandits.runner.experiment import Experiment
 from linbandits.runner.jobs import Instances, Job, Outputs
 from linbandits.runner.published import Published, digest
+from linbandits.runner.schema import Shared
 from linbandits.runner.sources import code_hash
 
 _RUNNER = "linbandits.runner"
+_MOST_CHUNKS, _MANY_TIMES = 20_000, 20
 _PLACES = {"results", "figures", "runs_per_job"}  # keys that change no number
 
 
@@ -35,6 +39,7 @@ class Plan:
         )
         self.results = str(Path(config.results))
         self.figures = str(Path(config.figures or ("figures" if self.usual else "figures-custom")))
+        self.warnings: list[str] = []
         self.steps: dict[str, Step] = {}  # by "experiment/name"
         self.outputs: dict[str, Outputs] = {}
         self.runs: dict[str, list[str]] = {}
@@ -54,6 +59,7 @@ class Plan:
             (self._add(experiment, job, f"{job.table} {job.label}", table=job.table), job)
             for job in settings.jobs(section, self.config)
         ]
+        self._weigh(name, [job for _, job in jobs], settings.jobs(settings.Settings(), Shared()))
         self.runs[name] = [file for step, job in jobs for file in self._chunks(step, job)]
         chosen, sizes = self.section(name), [(step, job.runs) for step, job in jobs]
         code = code_hash(f"{_RUNNER}.summing", *map(experiment.module_of, ("summarise", "claims")))
@@ -65,6 +71,42 @@ class Plan:
             files = [f"{figure}.{kind}" for kind in ("png", "pdf", "csv")]
             code = code_hash(f"{_RUNNER}.drawing", experiment.module_of("plot"))
             self.publish(self.figures, f"plot_{figure}", files, chosen, key, code)
+
+    def _weigh(self, name: str, jobs: list[Job], usual: Iterator[Job]) -> None:
+        """Say what a config with very many runs asks for, before any of it starts."""
+        chunks = sum(-(-job.runs // (self.config.runs_per_job or job.most)) for job in jobs)
+        runs, before = sum(job.runs for job in jobs), sum(job.runs for job in usual)
+        size = f"{name} asks for {runs:,} runs of its cells, in {chunks:,} jobs"
+        if chunks > _MOST_CHUNKS:
+            raise InputError(
+                f"{size}. The limit is {_MOST_CHUNKS:,} jobs: ask for fewer runs, or raise "
+                "runs_per_job"
+            )
+        if before and runs > _MANY_TIMES * before:
+            self.warnings.append(
+                f"{size}. That is {runs / before:,.0f} times the default, which takes about a "
+                "minute."
+            )
+
+    def refuse_unknown(self, targets: Iterable[str], rules: Iterable[str]) -> None:
+        files = [file for each in self.published.values() for file in each.files]
+        named = ["all", *self.experiments, "claims", "notebooks"]
+        for target in set(targets) - set(rules):
+            path = Path(target).resolve()
+            cached = Path(self.results).resolve() in path.parents and path.suffix in (
+                ".parquet",
+                ".pickle",
+                ".json",
+            )
+            if not (cached or path.exists() or path in (Path(file).resolve() for file in files)):
+                hint = "".join(
+                    f" Did you mean {n}?" for n in get_close_matches(target, named + files, 1)
+                )
+                raise InputError(
+                    f"{target} is no target.{hint} The targets are {', '.join(named)}, and each "
+                    "file "
+                    f"in {self.figures}, such as {self.figures}/claims.md"
+                )
 
     def publish(
         self, folder: str, job: str, names: list[str], settings: str, *causes: object

@@ -1,5 +1,6 @@
 """The kinds of value that a config holds, and the keys that all experiments share."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import (
@@ -15,6 +16,7 @@ from pydantic import (
 
 from linbandits.checks import entry
 from linbandits.identification.registry import RULES
+from linbandits.instances.named import parameters_of
 
 
 def _number(value: Any) -> Any:
@@ -28,9 +30,12 @@ def _distinct(values: list[Any]) -> list[Any]:
     return values
 
 
-def _algorithm(name: str) -> str:
-    entry("an algorithm", RULES, name.lower())
-    return name.lower()
+def one_of(names: Mapping[str, object]) -> AfterValidator:
+    def check(name: str) -> str:
+        entry("an algorithm", names, name.lower())
+        return name.lower()
+
+    return AfterValidator(check)
 
 
 T = TypeVar("T")
@@ -43,7 +48,7 @@ Fraction = Annotated[float, Field(ge=1e-300, lt=1)]
 Positive = Annotated[float, Field(gt=0)]
 NonNegative = Annotated[float, Field(ge=0)]
 Angle = Annotated[float, Field(gt=0, lt=1.5)]
-Algorithm = Annotated[str, AfterValidator(_algorithm)]
+Algorithm = Annotated[str, one_of(RULES)]
 Name = Annotated[str, Field(min_length=1, max_length=60)]
 Some = Annotated[list[T], Field(min_length=1), AfterValidator(_distinct)]
 
@@ -57,6 +62,28 @@ class Section(BaseModel):
 class OwnAlgorithm(Section):
     file: FilePath
     rule: str = "choose"  # a function or a class in the file
+
+
+class OwnCode(Section):
+    file: FilePath
+    name: str | None = None  # in the file. null: Learner, Planner or threshold
+
+
+class OwnSweep(Section):
+    """A named instance, at each value of one parameter."""
+
+    family: str
+    vary: str
+    values: Some[NonNegative]
+    fixed: dict[str, NonNegative] = {}
+    epsilon: NonNegative = 0.0  # that learners are told
+    tolerance: NonNegative = 0.0
+
+    @model_validator(mode="after")
+    def _is_named(self) -> "OwnSweep":
+        for value in self.values:
+            parameters_of(self.family, self.fixed | {self.vary: value})
+        return self
 
 
 class OwnInstance(Section):
@@ -93,6 +120,10 @@ class Shared(Section):
     runs_per_job: Count | None = None
     own_algorithms: dict[Name, OwnAlgorithm] = {}
     own_instances: dict[Name, OwnInstance] = {}
+    own_regret_algorithms: dict[Name, OwnCode] = {}
+    own_planners: dict[Name, OwnCode] = {}
+    own_thresholds: dict[Name, OwnCode] = {}
+    own_sweeps: dict[Name, OwnSweep] = {}
 
     @field_validator("own_algorithms")
     @classmethod

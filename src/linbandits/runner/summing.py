@@ -15,7 +15,7 @@ from linbandits.runner.experiment import Experiment
 from linbandits.tables.files import write_text
 from linbandits.tables.writing import to_csv, to_latex, to_markdown
 
-_WRITERS = {".csv": to_csv, ".md": to_markdown, ".tex": to_latex}
+_WRITERS = {".md": to_markdown, ".tex": to_latex}
 
 
 def summaries(experiment: Experiment, chunks: Iterable[tuple[str, pd.DataFrame]]) -> dict[str, Any]:
@@ -39,13 +39,15 @@ def write_summaries(
         table = tables[path.stem]
         if path.suffix == ".parquet":
             write_result(pa.Table.from_pandas(table, preserve_index=False), str(path), settings)
-        else:
-            write_text(path, _WRITERS[path.suffix](table))
+        elif path.suffix == ".csv":
+            write_text(path, to_csv(table))
+        else:  # An experiment may lay a table out for readers, under the name NAME_typeset.
+            write_text(path, _WRITERS[path.suffix](tables.get(f"{path.stem}_typeset", table)))
 
 
 def write_verdicts(config: dict[str, Any], inputs: list[str], outputs: list[str]) -> None:
     claims = in_order(pd.concat(map(read_result, inputs), ignore_index=True))
     table, page, record = outputs
-    write_text(table, to_csv(claims))
+    write_text(table, to_csv(claims.drop(columns="headline")))
     write_text(page, verdicts_page(claims))
     write_text(record, json.dumps(provenance(config), indent=1) + "\n")

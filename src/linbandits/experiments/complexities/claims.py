@@ -13,10 +13,11 @@ FIGURE = "complexities.png"
     "T* = 2 AB* ≤ 2 AB_dir/Δ² ≤ 8 AA/Δ².",
     "It is so on every instance, with each design's duality gap at most 1e-6.",
     FIGURE,
+    control="4 for the constant 8",
 )
-def ordering(runs: Tables) -> Finding:
+def ordering(runs: Tables, control: bool) -> Finding:
     times = runs["designs"].pivot_table("time", "instance", "design")
-    first, second = times.AB_dir / times["AB*"], times.AA / times.AB_dir
+    first, second = times.AB_dir / times["AB*"], times.AA / times.AB_dir / (2 if control else 1)
     measured = (
         f"The two steps are factors of {first.min():.1f} to {first.max():.0f}, and "
         f"{second.min():.1f} to {second.max():.1f}."
@@ -32,9 +33,10 @@ def ordering(runs: Tables) -> Finding:
     "1/T* is the value of the game of weights against alternatives.",
     "The game, solved by cutting planes, gives the design solver's 1/T* to 1e-4.",
     "results/runs/complexities",
+    control="Uniform weights for the agent's best",
 )
-def game(runs: Tables) -> Finding:
-    off = (runs["games"].eval("game * time") - 1).abs().max()
+def game(runs: Tables, control: bool) -> Finding:
+    off = (runs["games"].eval("uniform * time" if control else "game * time") - 1).abs().max()
     return Finding(
         f"They differ by at most {off:.0e} on {len(runs['games'])} instances.", off <= 1e-4
     )
@@ -46,9 +48,10 @@ def game(runs: Tables) -> Finding:
     "Playing over pairs of an answer and an arm leaves the value 1/T*.",
     "The two games' values agree to 1e-4.",
     "results/runs/complexities",
+    control="Weights split evenly between the answers",
 )
-def convexified(runs: Tables) -> Finding:
-    off = (runs["games"].eval("convexified / game") - 1).abs().max()
+def convexified(runs: Tables, control: bool) -> Finding:
+    off = (runs["games"].eval("split / game" if control else "convexified / game") - 1).abs().max()
     return Finding(f"They differ by at most {off:.0e}.", off <= 1e-4)
 
 
@@ -58,9 +61,11 @@ def convexified(runs: Tables) -> Finding:
     "The full paper's heuristic converges to each optimal design.",
     "After the most steps it is within 1% of the certified value, for each design and instance.",
     FIGURE,
+    control="Algorithm 3, on appendix I's example",
 )
-def saddle(runs: Tables) -> Finding:
-    last = runs["designs"].query("steps == steps.max()")
+def saddle(runs: Tables, control: bool) -> Finding:
+    last = select(runs["heuristics"], solver="plain") if control else runs["designs"]
+    last = last.query("steps == steps.max()")
     return Finding(
         f"At most {last.excess.max():.2%} above, after {last.steps.max():,} steps.",
         last.excess.max() <= 0.01,
@@ -89,3 +94,69 @@ def weights(runs: Tables) -> Finding:
         off <= 1e-3 and same,
         off <= 1e-3,
     )
+
+
+@claim(
+    SLIDES,
+    "Algorithm 3",
+    "The plain Frank-Wolfe heuristic does not converge at θ = (0.9, 0.5, 0.5).",
+    "After the most steps it is still over 1% above the certified value.",
+    FIGURE,
+    control="Saddle Frank-Wolfe",
+)
+def plain_heuristic(runs: Tables, control: bool) -> Finding:
+    last = select(runs["heuristics"], solver="saddle" if control else "plain").query(
+        "steps == steps.max()"
+    )
+    return Finding(f"It is {last.excess.max():.2%} above.", last.excess.max() > 0.01)
+
+
+@claim(
+    SLIDES,
+    "Appendix H",
+    "At one β, the stopping rules of the games, XY-static, XY-adaptive and LinGapE are the same.",
+    "They agree on every random state.",
+    "results/runs/complexities",
+    control="Each arm's own interval, as in LUCB",
+)
+def same_stops(runs: Tables, control: bool) -> Finding:
+    rows = runs["stopping_rules"]
+    others = rows[["separate"] if control else ["static", "adaptive", "gap"]]
+    differ = others.ne(rows.ratio, axis=0).any(axis=1).sum()
+    return Finding(
+        f"They differ on {differ} of {len(rows)} states, of which {rows.ratio.sum()} stop.",
+        not differ,
+    )
+
+
+@claim(
+    SLIDES,
+    "Lemma 31",
+    "C-tracking keeps each count within -(1/2 + ... + 1/K) and 1 of its summed weights.",
+    "It does so against random weights, and against an adversary.",
+    "results/runs/complexities",
+    control="-1 for the lower end",
+)
+def tracking(runs: Tables, control: bool) -> Finding:
+    rows = runs["tracking"]
+    share = (-rows.low / (1 if control else rows.bound)).max()
+    measured = f"The lag reaches {share:.0%} of the lower end, and the lead {rows.high.max():.2f}."
+    return Finding(measured, max(share, rows.high.max()) <= 1 + 1e-9)
+
+
+@claim(
+    SLIDES,
+    "Bounded alternatives",
+    "A bound M on |θ| reduces the characteristic time.",
+    "With M = |θ|, it is never above T* by 0.1% on random arms, and is below it by 1% on some.",
+    "results/runs/complexities",
+    control="M = 100 |θ|",
+)
+def bounded(runs: Tables, control: bool) -> Finding:
+    ratios = runs["bounded_times"].eval("loose / time" if control else "tight / time")
+    lower = (ratios < 0.99).sum()
+    measured = (
+        f"It is {ratios.min():.2f} to {ratios.max():.2f} times T*, and lower on {lower} of "
+        f"{len(ratios)}."
+    )
+    return Finding(measured, ratios.max() <= 1.001 and lower)

@@ -18,12 +18,18 @@ def jobs(settings: Settings, shared: Shared) -> Iterator[Job]:
     cases += [case(f"sphere {d}", "sphere", d) for d in settings.sphere_dimensions]
     yield Job("designs", "designs", {"steps": settings.saddle_steps}, built(*cases))
     yield Job("games", "games", {}, built(*cases))
+    yield Job("heuristics", "heuristics", {"steps": settings.saddle_steps})
+    here = f"{__package__}.appendices"
+    parts = "questions.best_arm", "stopping.likelihood_ratio", "rules.tracking"
+    modules = tuple(f"linbandits.identification.{part}" for part in parts)
+    for name, runs in (("stopping_rules", 500), ("tracking", 1), ("bounded_times", 16)):
+        yield Job(name, f"{here}:{name}", {}, runs=runs, modules=modules)
 
 
 def outputs(settings: Settings, shared: Shared) -> Outputs:
     caption = (
         "Left: on three arms, the bounds from the two static designs lie far above T* when the "
         "angle is small. Right: the paper's saddle Frank-Wolfe, which has no proof, approaches "
-        "the certified value of AB*."
+        "the certified value of AB*, and the plain heuristic does not."
     )
     return Outputs({"complexities": caption}, typeset=("optimal_weights",))

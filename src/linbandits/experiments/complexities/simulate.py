@@ -1,17 +1,34 @@
 import numpy as np
 
-from linbandits.design.games import game_value
+from linbandits.checks import Matrix, Vector
+from linbandits.design.games import best_response, game_value
 from linbandits.design.kiefer_wolfowitz import g_optimal
+from linbandits.design.log_det import inverse_root
 from linbandits.design.oracle import best_arm_design
-from linbandits.design.saddle import saddle_frank_wolfe
+from linbandits.design.saddle import plain_frank_wolfe, saddle_frank_wolfe
 from linbandits.design.transductive import transductive, xy_optimal
 from linbandits.runner.contests.cases import Case
 from linbandits.runner.jobs import Rows
 from linbandits.seeds import Seeds
+from linbandits.span import squared_norms
+
+
+def _worst(arms: Matrix, targets: Matrix, weights: Vector) -> float:
+    return float(squared_norms(targets @ inverse_root(arms, weights + 1e-12)).max())
+
+
+def heuristics(_: None, seeds: Seeds, steps: list[int]) -> Rows:
+    """Algorithms 3 and 4 on appendix I's example: three unrelated arms, θ = (0.9, 0.5, 0.5)."""
+    arms, targets = np.eye(3), np.array([[1, -1, 0], [1, 0, -1]]) / 0.4
+    least = transductive(arms, targets).lower_bound
+    for name, solver in (("plain", plain_frank_wolfe), ("saddle", saddle_frank_wolfe)):
+        for number in steps:
+            excess = _worst(arms, targets, solver(arms, targets, number)) / least - 1
+            yield {"solver": name, "steps": number, "excess": excess}
 
 
 def designs(instances: list[Case], seeds: Seeds, steps: list[int]) -> Rows:
-    for name, arms, means, _, tags, _ in instances:
+    for name, arms, means, _, tags, *_rest in instances:
         best, rivals = means.argmax(), means < means.max()
         gaps = means[best] - means[rivals]
         first, second = np.triu_indices(len(arms), 1)
@@ -23,21 +40,25 @@ def designs(instances: list[Case], seeds: Seeds, steps: list[int]) -> Rows:
         ):
             for number in steps:
                 weights = saddle_frank_wolfe(arms, targets, number)
-                inverse = np.linalg.inv(arms.T @ (arms * (weights + 1e-12)[:, None]))
-                worst = ((targets @ inverse) * targets).sum(axis=1).max()
                 yield {
                     "instance": name, "angle": tags.get("angle", np.nan), "design": design,
                     "time": factor * solved.value, "gap": solved.gap, "weights": solved.weights,
                     "steps": number, "saddle_weights": weights,
-                    "excess": worst / solved.lower_bound - 1,
+                    "excess": _worst(arms, targets, weights) / solved.lower_bound - 1,
                 }  # fmt: skip
 
 
 def games(instances: list[Case], seeds: Seeds) -> Rows:
     """Cutting planes are slow in many dimensions, so only the small instances are played."""
     for name, arms, means, *_ in (case for case in instances if case.arms.shape[1] <= 3):
+        even, best = np.full(len(arms), 1 / len(arms)), best_arm_design(arms, means)
+        split = [
+            best.weights @ best_response(arms, means, a, best.weights) for a in range(len(arms))
+        ]
         yield {
-            "instance": name, "time": best_arm_design(arms, means).value,
+            "instance": name, "time": best.value,
             "game": game_value(arms, means, [int(means.argmax())]),
+            "uniform": best_response(arms, means, int(means.argmax()), even).mean(),
+            "split": np.mean(split),
             "convexified": game_value(arms, means, range(len(arms))),
         }  # fmt: skip

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 
+from linbandits.instances.best_arm import three_arms
 from linbandits.reporting.estimates import Tables, curves, formula, stack
 
 # Table 2 of the full paper (June 2020), at angle 0.1: each design's weights, then its complexity.
@@ -27,6 +28,25 @@ def optimal_weights(designs: pd.DataFrame) -> pd.DataFrame:
     )
 
 
+def _as_in_the_paper(designs: pd.DataFrame) -> pd.DataFrame:
+    """Table 2, at the angle nearest to its own."""
+    rows = designs[designs.angle == designs.angle[(designs.angle - 0.1).abs().idxmin()]]
+    rows, angle = rows.drop_duplicates("design"), rows.angle.iloc[0]
+    columns = {
+        f"Angle {angle:g}": ["a₁", "a₂", "a₃", "Pulls at δ = 0.01", "Complexity", "Published"]
+    }
+    arms = three_arms(angle).arms
+    for row in rows.itertuples():
+        targets = (arms[0] - arms[1:]) / (1 - arms[1:, :1])
+        variances = (targets @ np.linalg.inv(arms.T * row.weights @ arms) * targets).sum(axis=1)
+        pulls, theirs = 2 * variances.max() * np.log(100), PUBLISHED[row.design][3]
+        columns[_NAMES[row.design]] = [
+            *(f"{weight:.6f}" for weight in row.weights), f"{pulls:,.0f}", f"{row.time:,.1f}",
+            f"{theirs:g}" if angle == 0.1 else "",
+        ]  # fmt: skip
+    return pd.DataFrame(columns)
+
+
 def summarise(runs: Tables) -> Tables:
     designs = runs["designs"]
     angled = designs.query("angle > 0 and steps == steps.max()")
@@ -48,4 +68,10 @@ def summarise(runs: Tables) -> Tables:
             "exact",
         ),
     )
-    return {"complexities": table, "optimal_weights": optimal_weights(designs)}
+    weights, plain = optimal_weights(designs), runs["heuristics"].query("solver == 'plain'")
+    name = "Algorithm 3, on θ = (0.9, 0.5, 0.5)"
+    return {
+        "complexities": stack(table, curves(plain, "saddle", name, "steps", "excess", "control")),
+        "optimal_weights": weights,
+        "optimal_weights_typeset": _as_in_the_paper(designs),
+    }

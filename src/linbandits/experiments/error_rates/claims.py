@@ -1,20 +1,22 @@
 import pandas as pd
 
 from linbandits.reporting.estimates import Tables, quoted, rate_interval
-from linbandits.reporting.verdicts import SLIDES, Finding, claim, select
+from linbandits.reporting.verdicts import SLIDES, Finding, claim, decided, select
 
 FIGURE = "error_rates.png"
-_CRITERION = "In no cell does the error rate's exact interval lie above δ, and no run is capped."
+_CRITERION = "In no cell does the error rate's exact interval lie above δ."
 
 
-def _within_delta(rows: pd.DataFrame) -> Finding:
+def _within_delta(
+    runs: Tables, stopping: str, tables: tuple[str, ...] = ("runs", "ties")
+) -> Finding:
+    rows = pd.concat(select(runs[table], stopping=stopping) for table in tables)
     cells = rows.groupby(["instance", "delta"]).wrong
-    rates = [(delta, rate_interval(wrong), len(wrong)) for (_, delta), wrong in cells]
-    delta, worst, size = max(rates, key=lambda cell: cell[1][0] / cell[0])
-    measured = f"Nearest to δ: {quoted(worst, 2)} at δ = {delta:g}, in {size:,} runs."
-    return Finding(
-        measured, all(rate[1] <= delta for delta, rate, _ in rates) and not rows.capped.any()
-    )
+    rates = [(name, delta, rate_interval(wrong), len(wrong)) for (name, delta), wrong in cells]
+    name, delta, worst, size = max(rates, key=lambda cell: cell[2][0] / cell[1])
+    measured = f"The worst: {quoted(worst, 2)} at δ = {delta:g}, on {name}, in {size:,} runs."
+    within = all(rate[1] <= delta for _, delta, rate, _ in rates)
+    return Finding(measured, decided(within and not rows.capped.any(), not within))
 
 
 @claim(
@@ -41,27 +43,35 @@ def concentration(runs: Tables) -> Finding:
     SLIDES,
     "Stopping at log(1/δ)",
     "Stopping when the likelihood ratio passes log(1/δ) is δ-correct.",
-    _CRITERION + " Corrected: the full paper's threshold.",
+    _CRITERION,
     FIGURE,
 )
 def sketch(runs: Tables) -> Finding:
-    naive, proved = (
-        _within_delta(select(runs["runs"], stopping=name)) for name in ("naive", "proved")
-    )
-    return naive._replace(holds_corrected=proved.holds)
+    return _within_delta(runs, "naive")
 
 
 @claim(
     SLIDES,
     "Heuristic threshold",
     "The figures' unproved threshold errs at most δ of the time.",
-    _CRITERION,
+    _CRITERION + " Corrected: only where |θ| is at most 1.",
     FIGURE,
 )
 def heuristic(runs: Tables) -> Finding:
-    return _within_delta(select(runs["runs"], stopping="heuristic"))
+    small = _within_delta(runs, "heuristic")
+    every = _within_delta(runs, "heuristic", ("runs", "ties", "offsets"))
+    return Finding(
+        f"{every.measured} With a small θ: {small.measured.lower()}", every.holds, small.holds
+    )
 
 
-@claim(SLIDES, "Proved threshold", "The full paper's threshold is δ-correct.", _CRITERION, FIGURE)
-def proved(runs: Tables) -> Finding:
-    return _within_delta(select(runs["runs"], stopping="proved"))
+@claim(
+    SLIDES,
+    "Proved threshold",
+    "The full paper's threshold is δ-correct.",
+    _CRITERION,
+    FIGURE,
+    "log(1/δ)",
+)
+def proved(runs: Tables, control: bool) -> Finding:
+    return _within_delta(runs, "naive" if control else "proved")

@@ -5,21 +5,23 @@ from linbandits.reporting.charts import canvas, lines
 
 
 def error_rates(table: pd.DataFrame) -> Figure:
-    figure, (a, b, c, d) = canvas("What each threshold risks, and costs (LinGame)", 4, height=5)
-    first, second = table.panel.unique()[:2]
-    for axes, instance in ((a, first), (b, second)):
-        lines(axes, table, instance, instance, "δ", "share of wrong answers", "x")
-        axes.set_yscale("symlog", linthresh=1e-3)
-        axes.set_yticks([0, 0.001, 0.01, 0.1], ["0", "0.001", "0.01", "0.1"])
-        axes.set_ylim(-2e-4, 1)
-    lines(c, table, "pulls", first, "δ", "pulls", "xy")
+    figure, (a, b, c, d) = canvas("What each threshold risks, and costs", 4, 2, 2.8)
+    wrong = "share of wrong answers"
     lines(
-        d,
+        a,
         table,
-        "concentration",
-        "½|θ̂ - θ|² at one fixed time",
-        "dimension d",
-        "share above the threshold",
-        like=first,
+        "ties",
+        "Two arms that nearly tie (adversarial)",
+        "gap / σ",
+        wrong,
+        "x",
+        3,
+        "pulls",
     )
+    lines(
+        b, table, "offsets", "Means far from 0 (adversarial)", "offset / σ", wrong, "x", 2, "pulls"
+    )
+    lines(c, table, "pulls", "LinGame on three arms at π/6", "δ", "pulls", "xy", 3)
+    title, above = "½|θ̂ - θ|² at one fixed time", "share above the threshold"
+    lines(d, table, "concentration", title, "dimension d", above, "", 3, "pulls")
     return figure

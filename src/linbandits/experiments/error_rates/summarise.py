@@ -2,27 +2,25 @@ from linbandits.reporting.estimates import Tables, curves, formula, rate_interva
 
 NAMES = {
     "naive": "log(1/δ)",
-    "heuristic": "Heuristic, log((1 + log t)/δ)",
-    "proved": "The paper's proved threshold",
+    "heuristic": "Heuristic",
+    "proved": "Proved",
     "safe": "Safe preset",
 }
 
 
 def summarise(runs: Tables) -> Tables:
-    parts, rows, fixed = [], runs["runs"], runs["concentration"]
-    for instance, cell in rows.groupby("instance", sort=False):
-        parts.append(
-            curves(
-                cell, instance, cell.stopping.map(NAMES), "delta", "wrong", interval=rate_interval
-            )
+    parts, fixed = [], runs["concentration"]
+    rows = runs["runs"]
+    parts.append(curves(rows, "pulls", rows.stopping.replace(NAMES), "delta", "samples"))
+    for panel, x in (("ties", "gap"), ("offsets", "shift")):
+        rows = runs[panel]
+        rates = curves(
+            rows, panel, rows.stopping.replace(NAMES), x, "wrong", interval=rate_interval
         )
-        parts.append(formula(instance, "δ", cell.delta, cell.delta))
-    first = rows[rows.instance == rows.instance[0]]
-    parts.append(curves(first, "pulls", first.stopping.map(NAMES), "delta", "samples"))
+        parts += [rates, formula(panel, f"δ = {rows.delta[0]:g}", rows[x], rows.delta)]
     for name in ("naive", "proved"):
         parts.append(
             curves(fixed, "concentration", NAMES[name], "dimension", name, interval=rate_interval)
         )
-    return {
-        "error_rates": stack(*parts, formula("concentration", "δ", fixed.dimension, fixed.delta))
-    }
+    bound = formula("concentration", f"δ = {fixed.delta[0]:g}", fixed.dimension, fixed.delta)
+    return {"error_rates": stack(*parts, bound)}

@@ -1,6 +1,6 @@
 from linbandits.design.kiefer_wolfowitz import core_set_bound
 from linbandits.reporting.estimates import Tables
-from linbandits.reporting.verdicts import THEORY, Finding, claim, growth
+from linbandits.reporting.verdicts import OURS, THEORY, Finding, claim, growth
 
 FIGURE = "estimation.png"
 
@@ -11,9 +11,14 @@ FIGURE = "estimation.png"
     "Taking the rows to be distinct and spanning loses nothing.",
     "With every row repeated and twice the columns at the same rank, g is still the rank, to 1e-6.",
     "results/runs/estimation",
+    control="The number of columns for the rank",
 )
-def spanning(runs: Tables) -> Finding:
-    off = (runs["equivalence"].eval("redundant_g / dimension") - 1).abs().max()
+def spanning(runs: Tables, control: bool) -> Finding:
+    off = (
+        (runs["equivalence"].eval("redundant_g / dimension") / (2 if control else 1) - 1)
+        .abs()
+        .max()
+    )
     return Finding(f"g/rank is within {off:.0e} of 1.", off <= 1e-6)
 
 
@@ -24,10 +29,16 @@ def spanning(runs: Tables) -> Finding:
     "Separate solvers for the two reach g = d to 1e-6 and one log det to 1e-5, within that "
     "support.",
     "results/runs/estimation",
+    control="The uniform design",
 )
-def kiefer_wolfowitz(runs: Tables) -> Finding:
+def kiefer_wolfowitz(runs: Tables, control: bool) -> Finding:
     cells = runs["equivalence"]
-    off = (cells[["g", "least_g"]].div(cells.dimension, axis=0) - 1).abs().max().max()
+    off = (
+        (cells[["uniform_g"] if control else ["g", "least_g"]].div(cells.dimension, axis=0) - 1)
+        .abs()
+        .max()
+        .max()
+    )
     gap, share = (
         cells.log_det_gap.abs().max(),
         cells.eval("2 * support / dimension / (dimension + 1)").max(),
@@ -36,7 +47,10 @@ def kiefer_wolfowitz(runs: Tables) -> Finding:
         f"g/d is within {off:.0e} of 1, and log det within {gap:.0e}. The support reaches "
         f"{share:.0%} of the bound."
     )
-    return Finding(measured, off <= 1e-6 and gap <= 1e-5 and share <= 1)
+    return Finding(
+        f"g/d is off by {off:.2f}." if control else measured,
+        off <= 1e-6 and gap <= 1e-5 and share <= 1,
+    )
 
 
 @claim(
@@ -45,14 +59,15 @@ def kiefer_wolfowitz(runs: Tables) -> Finding:
     "Some design has g ≤ 2d on at most 4d log log d + 16 arms.",
     "Frank-Wolfe finds one in every run. (The formula needs d ≥ 2.)",
     FIGURE,
+    control="Equal weights on d random arms",
 )
-def core_sets(runs: Tables) -> Finding:
+def core_sets(runs: Tables, control: bool) -> Finding:
     cells = runs["designs"]
     share, value = (
         (cells.core / cells.dimension.map(core_set_bound)).max(),
-        (cells.g / cells.dimension).max(),
+        (cells["random_g" if control else "g"] / cells.dimension).max(),
     )
-    measured = f"g is at most {value:.3f}d, on at most {share:.0%} of the arms allowed."
+    measured = f"g is at most {value:,.3f}d, on at most {share:.0%} of the arms allowed."
     return Finding(measured, share <= 1 and value <= 2)
 
 
@@ -63,10 +78,14 @@ def core_sets(runs: Tables) -> Finding:
     "The log-log slope in d is below 0.1 for the root mean square, and 0.4 to 0.6 for the worst "
     "error less ε.",
     FIGURE,
+    control="The worst error for the average",
 )
-def supervised(runs: Tables) -> Finding:
+def supervised(runs: Tables, control: bool) -> Finding:
     cells = runs["designs"].assign(excess=lambda table: table.worst - 1)
-    typical, worst = growth(cells, "dimension", "typical"), growth(cells, "dimension", "excess")
+    typical, worst = (
+        growth(cells, "dimension", "worst" if control else "typical"),
+        growth(cells, "dimension", "excess"),
+    )
     return Finding(f"Slopes {typical:.2f} and {worst:.2f}.", typical < 0.1 and 0.4 <= worst <= 0.6)
 
 
@@ -74,11 +93,16 @@ def supervised(runs: Tables) -> Finding:
     THEORY,
     "Algorithm 2",
     "With the best q queries, any θ that fits errs by at most ε(1 + 2λ_q).",
-    "It does so on the worst means for its queries, with λ_q found by trying every set.",
+    "It does so for the worst θ that fits, on the worst means, with λ_q found by trying every set.",
     FIGURE,
+    control="λ_q for 2λ_q",
 )
-def algorithm(runs: Tables) -> Finding:
-    share = runs["exact"].query("case == 'sphere'").eval("error / (1 + 2 * blow_up)")
+def algorithm(runs: Tables, control: bool) -> Finding:
+    share = (
+        runs["exact"]
+        .query("case == 'sphere'")
+        .eval(f"any_fit / (1 + {1 if control else 2} * blow_up)")
+    )
     return Finding(
         f"The error reaches {share.min():.0%} to {share.max():.0%} of the bound.",
         share.max() <= 1 + 1e-6,
@@ -106,3 +130,21 @@ def blow_up(runs: Tables) -> Finding:
     return Finding(
         measured, within and cells.share.min() >= 0.999999, within and above.share.min() >= 0.999999
     )
+
+
+@claim(
+    OURS,
+    "Proposition 4.6's factor of 2",
+    "Weights of least ℓ₁ norm close it: the least worst error is exactly ε(1 + λ_q).",
+    "On the means that are worst for each arm, the error is at most that, to 1e-6.",
+    FIGURE,
+    control="Algorithm 2",
+    headline=9,
+)
+def factor_of_two(runs: Tables, control: bool) -> Finding:
+    cells = runs["exact"].query("case == 'sphere'")
+    share = cells["any_fit" if control else "error"] / (1 + cells.blow_up)
+    measured = (
+        f"The error is {share.min():.3f} to {share.max():.3f} times that, in {len(cells)} cases."
+    )
+    return Finding(measured, share.max() <= 1 + 1e-6)

@@ -29,6 +29,7 @@ def outputs(settings: Settings, shared: Shared) -> Outputs:
     caption = (
         "Core sets stay well within Theorem 4.4's size. Supervised learning, which is judged on "
         "average, escapes the √d that its worst arm pays under adversarial errors. λ_q falls "
-        "slowly as queries are added, and Algorithm 2's error lies in Proposition 4.6's range."
+        "slowly as queries are added, and Algorithm 2's error is at the top of Proposition 4.6's "
+        "range. Weights of least ℓ₁ norm reach its bottom."
     )
     return Outputs({"estimation": caption})

@@ -4,7 +4,6 @@ from linbandits.checks import Matrix, Vector
 from linbandits.design.kiefer_wolfowitz import core_set, g_optimal, leverages, smallest_support
 from linbandits.design.least_squares import least_squares, uniform_fit
 from linbandits.design.transductive import transductive
-from linbandits.instances.bandit import QueryOracle
 from linbandits.instances.features import sphere
 from linbandits.queries import extrapolation
 from linbandits.runner.jobs import Rows
@@ -20,12 +19,14 @@ def designs(_: None, seeds: Seeds, dimensions: list[int]) -> Rows:
         for run, rng in seeds.each("designs", dimension):
             arms = sphere(dimension, 100 * dimension, rng)
             core = core_set(arms[: 16 * dimension])
+            first = 1.0 * (np.arange(16 * dimension) < dimension)
             means = np.append(-1, np.sign(arms[1:] @ arms[0]))
             counts = np.bincount(rng.integers(len(arms), size=20 * dimension), minlength=len(arms))
             estimator = least_squares(arms, counts * 1.0)
             errors = estimator.predict(means[estimator.core]) - means
             yield {
                 "dimension": dimension, "run": run, "core": len(core.support), "g": core.value,
+                "random_g": leverages(span_of(arms[: 16 * dimension]), first / dimension).max(),
                 "typical": np.sqrt(np.mean(errors**2)), "worst": np.abs(errors).max(),
             }  # fmt: skip
 
@@ -44,6 +45,7 @@ def equivalence(_: None, seeds: Seeds, dimensions: list[int]) -> Rows:
             redundant = np.vstack([arms, arms]) @ rng.standard_normal((dimension, 2 * dimension))
             yield {
                 "dimension": dimension, "run": run, "least_g": by_g.value,
+                "uniform_g": leverages(span_of(arms), np.full(len(arms), 1 / len(arms))).max(),
                 "g": leverages(span_of(arms), reduced).max(), "support": np.count_nonzero(reduced),
                 "log_det_gap": _log_det(arms, by_log_det.weights) - _log_det(arms, by_g.weights),
                 "redundant_g": g_optimal(redundant, 1e-7).value,
@@ -51,7 +53,10 @@ def equivalence(_: None, seeds: Seeds, dimensions: list[int]) -> Rows:
 
 
 def exact(_: None, seeds: Seeds, count: int) -> Rows:
-    """λ_q, and Algorithm 2 on the means ±ν of appendix C, which its queries cannot tell apart."""
+    """λ_q, and each learner on its worst means.
+
+    The means ±ν of appendix C vanish on the queries, so no learner tells them apart.
+    """
     for run, rng in seeds.each("exact", count):
         arms = sphere(3, count, rng)
         for queries in range(3, count):
@@ -61,13 +66,16 @@ def exact(_: None, seeds: Seeds, count: int) -> Rows:
             worst = max(rest, key=lambda arm: reaches[arm][0])
             hidden = arms @ reaches[worst][1] + (np.arange(count) == worst)
             hidden[list(queried)] = 0
-            errors = [
-                np.abs(extrapolation.estimate_within(QueryOracle(m), arms, queried, 1) - m).max()
-                for m in (hidden, -hidden)
-            ]
+            # With θ = 0 and errors Φv on the queries, 2v fits too.
+            misleading = np.where(np.isin(range(count), queried), arms @ reaches[worst][1], -1)
+            weights = extrapolation.least_l1_weights(arms, queried)
+            signs = np.full((count, count), -1.0)  # Each row is the worst means for one arm.
+            signs[:, list(queried)] = np.sign(weights)
+            errors = [np.abs(weights @ m[list(queried)] - m).max() for m in (*signs, hidden)]
             yield {
                 "case": "sphere", "run": run, "queries": queries, "blow_up": blow_up,
                 "hidden": np.abs(hidden).max(), "epsilon": uniform_fit(arms, hidden)[0],
+                "any_fit": extrapolation.worst_fit_error(arms, queried, misleading, 1),
                 "error": max(errors),
             }  # fmt: skip
     if not seeds.runs.start:

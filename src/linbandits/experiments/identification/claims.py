@@ -4,13 +4,14 @@ import numpy as np
 import pandas as pd
 
 from linbandits.experiments.identification import published
-from linbandits.experiments.identification.summarise import at_angle
+from linbandits.experiments.identification.summarise import at_angle, over_lingame
 from linbandits.reporting.estimates import Tables, mean_interval, quoted
 from linbandits.reporting.verdicts import (
     SLIDES,
     Finding,
     Untestable,
     claim,
+    decided,
     select,
     untestable,
 )
@@ -38,10 +39,15 @@ def _as_published(runs: pd.DataFrame, angle: float) -> pd.DataFrame:
     "LinGame, LinGame-C and DKM pull the three arms as tabulated.",
     f"No run is capped, and all twelve means agree to |z| < {_MOST_Z}.",
     "pull_counts.csv",
+    control="DKM's runs for the two games'",
+    headline=5,
 )
-def table(runs: Tables) -> Finding:
+def table(runs: Tables, control: bool) -> Finding:
     rows = select(_as_published(runs["table"], published.TABLE_ANGLE), delta=published.DELTA)
-    cells, scores = {name: select(rows, algorithm=name) for name in published.PULLS}, []
+    cells, scores = (
+        {name: select(rows, algorithm="DKM" if control else name) for name in published.PULLS},
+        [],
+    )
     for name, cell in cells.items():
         columns = [*np.stack(cell.counts).T, cell.samples]
         scores += [
@@ -52,7 +58,8 @@ def table(runs: Tables) -> Finding:
     )
     capped = any(cell.capped.any() for cell in cells.values())
     return Finding(
-        f"Totals: {each}. Largest |z|: {max(scores):.1f}.", max(scores) < _MOST_Z and not capped
+        f"Totals: {each}. " * (not control) + f"Largest |z|: {max(scores):.1f}.",
+        max(scores) < _MOST_Z and not capped,
     )
 
 
@@ -69,7 +76,10 @@ def fewest(runs: Tables) -> Finding:
     }
     savings = {name: mean_interval(pulls[name] - pulls["LinGame-C"]) for name in ("LinGame", "DKM")}
     each = " and ".join(f"{quoted(saving)} pulls over {name}" for name, saving in savings.items())
-    return Finding(f"It saves {each}.", all(low > 0 for _, low, _ in savings.values()))
+    holds = decided(
+        all(s[1] > 0 for s in savings.values()), any(s[2] < 0 for s in savings.values())
+    )
+    return Finding(f"It saves {each}." + " No detectable difference." * (holds is None), holds)
 
 
 @claim(
@@ -78,9 +88,11 @@ def fewest(runs: Tables) -> Finding:
     "Eight algorithms stop as the box plots show, at three δ.",
     f"At angle π/6, every mean that has a published value agrees with it to |z| < {_MOST_Z}.",
     "identification_hard.png",
+    control="The runs at angle 0.1, the table's",
 )
-def hard(runs: Tables) -> Finding:
-    cells = _as_published(runs["boxes"], published.BOX_ANGLE).groupby(["delta", "algorithm"])
+def hard(runs: Tables, control: bool) -> Finding:
+    rows = _as_published(runs["boxes"], published.BOX_ANGLE)
+    cells = (runs["table"] if control else rows).groupby(["delta", "algorithm"])
     scores = [
         _z(cell.samples, published.BY_DELTA[key])
         for key, cell in cells
@@ -102,13 +114,15 @@ def _means(runs: pd.DataFrame, names: list[str]) -> pd.DataFrame:
     "LinGapE is quickest, then the two games, then the static rules.",
     "At each d, the geometric means over draws are in that order.",
     "identification_sphere.png",
+    control="Uniform sampling for the games",
 )
-def spheres(runs: Tables) -> Finding:
+def spheres(runs: Tables, control: bool) -> Finding:
     names, cells = ["LinGapE", *_GAMES, *_STATIC], runs["spheres"].groupby("dimension")
     means = pd.DataFrame([np.exp(np.log(_means(cell, names)).mean()) for _, cell in cells])
+    games = ["Uniform"] if control else _GAMES
     ahead, behind = (
-        means.LinGapE / means[_GAMES].min(axis=1),
-        means[_STATIC].min(axis=1) / means[_GAMES].max(axis=1),
+        means.LinGapE / means[games].min(axis=1),
+        means[_STATIC].min(axis=1) / means[games].max(axis=1),
     )
     measured = (
         f"LinGapE needs {ahead.min():.2f} to {ahead.max():.2f} times the better game's pulls, and "
@@ -120,22 +134,51 @@ def spheres(runs: Tables) -> Finding:
 @claim(
     SLIDES,
     "Competitive empirical performance",
-    "LinGame and LinGame-C compete with the best rival.",
-    "In every cell, each needs at most twice the pulls of the best rival.",
-    "identification_hard.png, sphere_draws.csv",
+    "The games are only slightly worse than LinGapE on three arms, and on spheres beat all others.",
+    "On three arms at π/6, each needs at most 1.25 times LinGapE's pulls at every δ. On spheres, "
+    "each needs fewer than every rival but LinGapE at every d, in geometric mean over the draws.",
+    "identification_hard.png, identification_sphere.png",
+    control="Uniform sampling for the games",
+    headline=6,
 )
-def competitive(runs: Tables) -> Finding:
-    rivals = ["LinGapE", *_STATIC]
-    means = pd.concat(
-        _means(runs[table], [*_GAMES, *rivals]) for table in ("boxes", "table", "spheres")
+def competitive(runs: Tables, control: bool) -> Finding:
+    games, others = ["Uniform"] if control else _GAMES, [*_STATIC, "XY-adaptive"]
+    hard = _means(runs["boxes"], [*games, "LinGapE"])
+    near = hard[games].div(hard.LinGapE, axis=0).to_numpy()
+    names, cells = (
+        list(dict.fromkeys([*games, *others, "LinGapE"])),
+        runs["spheres"].groupby("dimension"),
     )
-    ratios = means[_GAMES].div(means[rivals].min(axis=1), axis=0)
+    means = pd.DataFrame([np.exp(np.log(_means(cell, names)).mean()) for _, cell in cells])
+    behind, ahead = (
+        means[games].div(means[rivals].min(axis=1), axis=0).to_numpy()
+        for rivals in (["LinGapE"], others)
+    )
     measured = (
-        f"They need {ratios.min().min():.2f} to {ratios.max().max():.2f} times the best rival's "
-        f"pulls. LinGapE needs fewer than LinGame in {(means.LinGapE < means.LinGame).sum()} of "
-        f"{len(means)} cells."
+        f"They need {near.min():.2f} to {near.max():.2f} times LinGapE's pulls on three arms. On "
+        f"spheres, {ahead.min():.2f} to {ahead.max():.2f} times the best other rival's, but "
+        f"{behind.min():.2f} to {behind.max():.2f} times LinGapE's."
     )
-    return Finding(measured, ratios.max().max() <= 2)
+    return Finding(measured, near.max() <= 1.25 and ahead.max() < 1)
+
+
+@claim(
+    SLIDES,
+    "LinGame-C on spheres",
+    "On random arms, LinGame-C works better than LinGame.",
+    "Its pulls over LinGame's, in geometric mean over all draws, have an interval below 1.",
+    "identification_sphere.png",
+    control="Uniform sampling for LinGame-C",
+)
+def convexified(runs: Tables, control: bool) -> Finding:
+    rows = select(
+        over_lingame(runs["spheres"]),
+        base="LinGame",
+        algorithm="Uniform" if control else "LinGame-C",
+    )
+    ratio, low, high = np.exp(mean_interval(np.log(rows.samples)))
+    measured = f"{quoted((ratio, low, high))}, over {len(rows)} draws."
+    return Finding(measured, decided(high < 1, low > 1) if len(rows) > 1 else None)
 
 
 cost = untestable(

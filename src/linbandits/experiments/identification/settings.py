@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from linbandits.runner.contests.describe import built, case, contest, own_instances
+from linbandits.runner.contests.describe import built, case, contest, own_instances, own_sweeps
 from linbandits.runner.jobs import Job, Outputs
 from linbandits.runner.schema import (
     Algorithm,
@@ -31,8 +31,9 @@ class Settings(Section):
     runs: Runs = 1000
     sphere_dimensions: Some[Dimension] = [6, 8, 10, 12]
     sphere_arms: Annotated[Count, Field(ge=2, le=1000)] = 20
-    sphere_draws: Count = 3
-    sphere_runs: Runs = 100  # also on your own instances
+    sphere_draws: Count = 30
+    sphere_runs: Runs = 5  # on each draw
+    own_runs: Runs = 100  # on your own instances and sweeps
     max_samples: Count = 1_000_000
 
 
@@ -58,9 +59,12 @@ def jobs(settings: Settings, shared: Shared) -> Iterator[Job]:
     ]
     for name, instances in own_instances(shared):
         preset = "safe" if shared.own_instances[name].epsilon else "paper"
-        groups.append(("own", instances, [paper[0] | {"preset": preset}], settings.sphere_runs))
+        groups.append(("own", instances, [paper[0] | {"preset": preset}], settings.own_runs))
+    for name, instances in own_sweeps(shared):
+        preset = "safe" if shared.own_sweeps[name].epsilon else "paper"
+        groups.append(("sweeps", instances, [paper[0] | {"preset": preset}], settings.own_runs))
     for table, instances, cells, runs in groups:
-        most = 50_000 if table in ("boxes", "table") else 2500
+        most = 50_000 if table in ("boxes", "table") else 250 if table == "spheres" else 2500
         for algorithm in (*settings.algorithms, *shared.own_algorithms):
             yield contest(
                 table, algorithm, instances, cells, runs, settings.max_samples, shared, most
@@ -74,10 +78,12 @@ def outputs(settings: Settings, shared: Shared) -> Outputs:
             "angle, under the paper's heuristic threshold. Diamonds are the published means."
         ),
         "identification_sphere": (
-            "The same on random unit arms, pooled over draws. The published arms are unknown, so "
-            "only the order of the algorithms can be compared with the diamonds."
+            "The same on random unit arms. Draws differ greatly in difficulty, so each algorithm's "
+            "pulls are divided by LinGame's on the same draw. The published means are of one draw."
         ),
     }
     if shared.own_instances:
         figures["identification_own"] = "The same on your own instances."
+    if shared.own_sweeps:
+        figures["identification_sweeps"] = "Mean pulls along your own sweeps of named instances."
     return Outputs(figures, ("sphere_draws",), ("pull_counts",))

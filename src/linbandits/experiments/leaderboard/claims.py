@@ -9,13 +9,14 @@ from linbandits.reporting.verdicts import OURS, Finding, claim, select
 @claim(
     OURS,
     "The default sampling rule",
-    "It is about as quick as the best rule on each instance.",
+    "Under the safe stop, it is about as quick as the best rule on each instance.",
     "Its pulls over the best rule's, chosen for each instance, are at most 1.15 in geometric mean "
     "and never above 2. The oracle is no rule that a user could run, and is left out.",
     "leaderboard.png",
+    control="Uniform sampling",
 )
-def default(runs: Tables) -> Finding:
-    name = RULES[PRESETS["safe"].algorithm].label
+def default(runs: Tables, control: bool) -> Finding:
+    name = "Uniform" if control else RULES[PRESETS["safe"].algorithm].label
     rows = runs["suite"].query("declined == '' and algorithm != 'Oracle'")
     capped = select(rows, algorithm=name).capped.any()
     means = rows.pivot_table("samples", "instance", "algorithm")
@@ -25,4 +26,13 @@ def default(runs: Tables) -> Finding:
         f"{overall:.2f} in geometric mean, and {ratios.max():.2f} at worst, over {len(means)} "
         f"instances. The best single rule is {ranking.idxmin()}."
     )
+    if "heuristic" in runs and not control:
+        pulls = runs["heuristic"].pivot_table("samples", "instance", "algorithm")
+        same = runs["heuristic"].pivot_table("samples", ["instance", "run"], "algorithm")
+        same = (same[name] == same.LinGapE).groupby("instance").all().sum()
+        measured += (
+            " Under the heuristic stop it needs "
+            f"{np.exp(np.log(pulls[name] / pulls.LinGapE).mean()):.2f} times LinGapE's pulls, "
+            f"with the same runs on {same} instances."
+        )
     return Finding(measured, overall <= 1.15 and ratios.max() <= 2 and not capped)

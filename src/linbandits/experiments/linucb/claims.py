@@ -1,24 +1,37 @@
 from linbandits.experiments.linucb.summarise import theorem_bound
 from linbandits.reporting.estimates import Tables
-from linbandits.reporting.verdicts import THEORY, Finding, claim, select, untestable
+from linbandits.reporting.verdicts import OURS, THEORY, Finding, claim, select
 
 FIGURE = "linucb.png"
+
+
+_WITHIN = (
+    "On random contexts with noise, and on appendix E's trap with a small ε, every run is within "
+    "Theorem E.1's bound with constant 1."
+)
+
+
+def _within_bound(runs: Tables, algorithm: str) -> Finding:
+    contexts, trap = (
+        (rows.regret / theorem_bound(rows)).max()
+        for rows in (select(runs[table], algorithm=algorithm) for table in ("contexts", "long"))
+    )
+    measured = (
+        f"Regret reaches {contexts:.0%} of the bound on contexts, and {trap:.1%} on the trap."
+    )
+    return Finding(measured, max(contexts, trap) <= 1)
 
 
 @claim(
     THEORY,
     "Theorem E.1",
     "The modified LinUCB has regret O(d√n log n + nε√(d log n)).",
-    "On random contexts with noise, every run is within the bound with constant 1.",
+    _WITHIN,
     FIGURE,
+    control="LinUCB without the modification",
 )
-def modified_regret(runs: Tables) -> Finding:
-    rows = select(runs["contexts"], modified=True)
-    share = rows.regret / theorem_bound(rows)
-    measured = (
-        f"Regret reaches {share.max():.0%} of the bound. These contexts do not exercise its ε√d."
-    )
-    return Finding(measured, share.max() <= 1)
+def modified_regret(runs: Tables, control: bool) -> Finding:
+    return _within_bound(runs, "linucb" if control else "linucb-known")
 
 
 @claim(
@@ -30,10 +43,9 @@ def modified_regret(runs: Tables) -> Finding:
 )
 def counter_example(runs: Tables) -> Finding:
     last = runs["trap"].query("length == length.max()")
-    printed, short = (
-        last[~last.modified & rows].share.min() for rows in (last.scale == 1, last.scale < 1)
-    )
-    modified = last[last.modified].share.max()
+    plain = select(last, algorithm="linucb")
+    printed, short = (plain[rows].share.min() for rows in (plain.scale == 1, plain.scale < 1))
+    modified = select(last, algorithm="linucb-known").share.max()
     measured = (
         f"LinUCB loses {printed:.3f}n ({short:.3f}n with the arm cut to length 1), the "
         f"modification {modified:.3f}n."
@@ -43,10 +55,27 @@ def counter_example(runs: Tables) -> Finding:
     )
 
 
-open_question = untestable(
+@claim(
     THEORY,
     "Remark E.2",
-    "No algorithm was known to match Theorem E.1 without knowing ε.",
-    "It describes the literature of its day.",
-    "",
+    "The paper's open question: Theorem E.1's bound is out of reach unless ε is known.",
+    "It fails if SupLinUCB, which is not told ε, meets Theorem E.1's criterion. (The remark itself "
+    "says only that no such algorithm was known. Takemura et al. proved the bound in 2021.)",
+    FIGURE,
 )
+def open_question(runs: Tables) -> Finding:
+    measured, within, _ = _within_bound(runs, "suplinucb")
+    return Finding(f"SupLinUCB: {measured}", False if within else None)
+
+
+@claim(
+    OURS,
+    "Contexts with an unknown ε",
+    "SupLinUCB escapes the trap that misleads LinUCB, without being told ε.",
+    _WITHIN,
+    FIGURE,
+    control="LinUCB",
+    headline=8,
+)
+def unknown_error(runs: Tables, control: bool) -> Finding:
+    return _within_bound(runs, "linucb" if control else "suplinucb")

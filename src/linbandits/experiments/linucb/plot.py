@@ -5,7 +5,26 @@ from linbandits.reporting.charts import canvas, lines
 
 
 def linucb(table: pd.DataFrame) -> Figure:
-    figure, (left, right) = canvas("LinUCB can be misled, unless it is told ε", 2, height=5.6)
-    lines(left, table, "trap", "Appendix E's trap (adversarial)", "nε²", "regret / n", "x")
-    lines(right, table, "contexts", "Random contexts with noise", "rounds", "regret", "xy")
+    figure, (left, right) = canvas("LinUCB can be misled, and two remedies", 2)
+    trap, contexts = table.groupby("panel", sort=False).epsilon.first()
+    lines(
+        left,
+        table,
+        "trap",
+        f"Appendix E's trap, ε = {trap:g} (adversarial)",
+        "nε²",
+        "regret / n",
+        "x",
+        2,
+    )
+    lines(
+        right,
+        table,
+        "contexts",
+        f"Random contexts, ε = {contexts:g}",
+        "rounds n",
+        "regret",
+        "xy",
+        2,
+    )
     return figure

@@ -25,6 +25,7 @@ class Settings(Section):
         6000,
         10_000,
     ]  # nε²
+    long_epsilon: Annotated[float, Field(ge=0.03, le=1)] = 0.03  # at the largest nε² only
     dimension: Dimension = 8  # of the contextual problem with noise
     epsilons: Some[NonNegative] = [0, 0.1]
     horizon: Annotated[Count, Field(ge=1000, le=10**7)] = 100_000
@@ -32,17 +33,19 @@ class Settings(Section):
 
 
 def jobs(settings: Settings, shared: Shared) -> Iterator[Job]:
-    yield Job(
-        "trap", "trap", {"epsilons": settings.trap_epsilons, "lengths": settings.trap_lengths}
-    )
+    modules = "linbandits.regret.linucb", "linbandits.regret.suplinucb"
+    trap = {"epsilons": settings.trap_epsilons, "lengths": settings.trap_lengths}
+    yield Job("trap", "trap", trap, modules=modules)
+    long = {"epsilon": settings.long_epsilon, "length": max(settings.trap_lengths)}
+    yield Job("long", "long_trap", long, modules=modules)
     arguments = settings.model_dump(include={"dimension", "epsilons", "horizon"})
-    yield Job("contexts", "contexts", arguments, runs=settings.runs, most=100)
+    yield Job("contexts", "contexts", arguments, runs=settings.runs, most=100, modules=modules)
 
 
 def outputs(settings: Settings, shared: Shared) -> Outputs:
     caption = (
         "Left: on appendix E's adversarial example, LinUCB loses n/4 once nε² is large enough, "
-        "and the modified LinUCB loses nothing. Right: on random contexts with noise and errors "
-        "of random sign, both stay far below Theorem E.1's bound."
+        "while LinUCB told ε, and SupLinUCB which is not, lose almost nothing. Right: on random "
+        "contexts with noise, all stay below Theorem E.1's bound, and SupLinUCB pays most."
     )
     return Outputs({"linucb": caption})

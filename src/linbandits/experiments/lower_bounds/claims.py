@@ -1,6 +1,6 @@
 from linbandits.experiments.lower_bounds.summarise import certified, lemma_coherence, with_bounds
 from linbandits.reporting.estimates import Tables, mean_interval, quoted
-from linbandits.reporting.verdicts import THEORY, Finding, claim
+from linbandits.reporting.verdicts import THEORY, Finding, claim, decided
 
 FIGURE = "lower_bounds.png"
 
@@ -31,9 +31,13 @@ def search(runs: Tables) -> Finding:
     "There are k unit vectors with inner products within √(8 log k / d).",
     "At each d, a random draw meets the bound, and so does each code.",
     FIGURE,
+    control="1 for the constant 8",
 )
-def coherence(runs: Tables) -> Finding:
-    random, codes = (runs[t].coherence / lemma_coherence(runs[t]) for t in ("random", "codes"))
+def coherence(runs: Tables, control: bool) -> Finding:
+    random, codes = (
+        runs[t].coherence / lemma_coherence(runs[t]) * (8**0.5 if control else 1)
+        for t in ("random", "codes")
+    )
     measured = (
         f"Random draws reach {random.min():.0%} to {random.max():.0%} of the bound, and codes "
         f"{codes.min():.0%} to {codes.max():.0%}."
@@ -47,17 +51,19 @@ def coherence(runs: Tables) -> Finding:
     THEORY,
     "Corollary 3.3",
     "Some features force exp((d - 1)(ε/δ)²/8)/2 queries at tolerance δ.",
-    "Each code's exact coherence certifies at least that many.",
+    "Each code's exact coherence certifies at least that many. Undecided unless that is above d, "
+    "which any features that span need.",
     FIGURE,
 )
 def exponential(runs: Tables) -> Finding:
     codes = certified(runs["codes"])
+    met = (codes.queries >= codes.corollary).all()
     measured = (
         f"The codes certify {codes.queries.min():.0f} to {codes.queries.max():.2g} queries. The "
         f"corollary asks for at most {codes.corollary.max():.1f}, so at these sizes it says "
         "nothing."
     )
-    return Finding(measured, (codes.queries >= codes.corollary).all())
+    return Finding(measured, decided(met and (codes.corollary > codes.dimension).any(), not met))
 
 
 @claim(
@@ -67,12 +73,14 @@ def exponential(runs: Tables) -> Finding:
     "On a Kerdock needle, Algorithm 1 and noiseless search (which no algorithm beats on average) "
     "both lose at least that at every n.",
     FIGURE,
+    control="d for √d",
 )
-def regret(runs: Tables) -> Finding:
+def regret(runs: Tables, control: bool) -> Finding:
     means = with_bounds(runs["needles"]).groupby("horizon").mean()
+    means["theorem"] *= (means.dimension - 1) ** (0.5 if control else 0)
     least = (means[["search", "elimination"]].min(axis=1) / means.theorem).min()
     measured = (
         f"Regret is at least {least:.1f} times the bound. The proof's E[τ] ≥ min(n, (k - 1)/2) is "
         f"too strong: search waits as little as {(means.least / means.step).min():.0%} of that."
     )
-    return Finding(measured, least >= 1)
+    return Finding(measured.partition(" The proof")[0] if control else measured, least >= 1)

@@ -38,7 +38,8 @@ def jobs(settings: Settings, shared: Shared) -> Iterator[Job]:
 def outputs(settings: Settings, shared: Shared) -> Outputs:
     caption = (
         "The negative results, on adversarial instances. Searching k arms takes (k + 1)/2 - 1/k "
-        "queries. Random features and codes are nearly orthogonal, so they hide a needle within ε "
+        "queries. Random features, like codes, are nearly orthogonal, so they hide a needle "
+        "within ε "
         "of their span. The codes certify far more queries than Corollary 3.3 does, and a hidden "
         "needle costs regret in every round until it is found."
     )

@@ -3,10 +3,11 @@ import copy
 import numpy as np
 
 from linbandits.instances import features
-from linbandits.instances.bandit import GaussianRewards, QueryOracle
+from linbandits.instances.bandit import QueryOracle
 from linbandits.instances.regret import needle
 from linbandits.queries.learners import search_needle
 from linbandits.regret.elimination import Elimination
+from linbandits.regret.environment import GaussianRewards
 from linbandits.regret.loop import run_by_phase
 from linbandits.runner.jobs import Rows
 from linbandits.seeds import Seeds

@@ -29,30 +29,32 @@ def with_bounds(needles: pd.DataFrame) -> pd.DataFrame:
 
 
 def summarise(runs: Tables) -> Tables:
-    stacks = runs["haystacks"].assign(share=lambda t: t.queries / t.arms)
-    random = runs["random"].assign(share=lambda t: t.coherence / lemma_coherence(t))
-    codes = certified(runs["codes"]).assign(share=lambda t: t.coherence / lemma_coherence(t))
+    stacks = runs["haystacks"]
+    random = runs["random"]
+    codes = certified(runs["codes"])
     needles, sizes = with_bounds(runs["needles"]), stacks.arms
     bch = codes[codes.code == "Dual BCH"]
-    best = codes.sort_values("share").drop_duplicates(["code", "dimension"])
     table = stack(
-        curves(stacks, "search", "Random search", "arms", "share"),
-        formula("search", "Lemma 2.2 as printed, (k + 1)/2", sizes, (sizes + 1) / (2 * sizes)),
-        formula("search", "Corrected, less 1/k", sizes, (sizes + 1) / (2 * sizes) - 1 / sizes**2),
+        curves(stacks, "search", "Random search", "arms", "queries"),
+        formula("search", "As printed, (k + 1)/2", sizes, (sizes + 1) / 2),
+        formula("search", "Corrected, less 1/k", sizes, (sizes + 1) / 2 - 1 / sizes),
         curves(
-            random, "coherence", f"Random unit vectors, k = {random.arms[0]}", "dimension", "share"
+            random,
+            "coherence",
+            f"Random unit vectors, k = {random.arms[0]}",
+            "dimension",
+            "coherence",
         ),
-        curves(best, "coherence", best.code + " code (exact)", "dimension", "share", "exact"),
-        formula("coherence", "Lemma 3.1", random.dimension, 1),
+        formula(
+            "coherence", "Lemma 3.1, √(8 log k / d)", random.dimension, lemma_coherence(random)
+        ),
         curves(
             bch, "codes", "Dual BCH codes, d = 128 (certified)", "tolerance", "queries", "exact"
         ),
         formula("codes", "Corollary 3.3", bch.tolerance, bch.corollary),
         curves(needles, "regret", "Algorithm 1", "horizon", "elimination"),
         curves(needles, "regret", "Search without noise", "horizon", "search"),
-        formula(
-            "regret", "Search without noise: the least possible", needles.horizon, needles.least
-        ),
+        formula("regret", "Search without noise: its closed form", needles.horizon, needles.least),
         formula("regret", "Theorem F.1", needles.horizon, needles.theorem),
     )
     return {"lower_bounds": table}

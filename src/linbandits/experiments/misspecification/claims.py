@@ -1,5 +1,13 @@
-from linbandits.reporting.estimates import Tables, pulls_interval, quoted, rate_interval
-from linbandits.reporting.verdicts import OURS, Finding, Untestable, claim, select
+import pandas as pd
+
+from linbandits.reporting.estimates import (
+    Tables,
+    pulls_interval,
+    quoted,
+    rate_interval,
+    ratio_interval,
+)
+from linbandits.reporting.verdicts import OURS, Claim, Finding, Untestable, claim, decided, select
 
 FIGURE = "misspecified_identification.png"
 
@@ -10,47 +18,108 @@ FIGURE = "misspecified_identification.png"
     "An error of ε, or an offset, can make it confidently wrong.",
     "On some adversarial case its error rate's exact interval lies above δ.",
     "adversarial_cases.csv",
+    control="The safe preset",
 )
-def misled(runs: Tables) -> Finding:
-    rows = select(runs["adversarial"], preset="paper")
+def misled(runs: Tables, control: bool) -> Finding:
+    rows = select(runs["adversarial"], preset="safe" if control else "paper")
     rates = {name: rate_interval(wrong) for name, wrong in rows.groupby("instance").wrong}
     failed = {name: rate for name, rate in rates.items() if rate[1] > rows.delta.max()}
     each = "; ".join(f"{quoted(rate, 2)} on {name}" for name, rate in failed.items())
     return Finding(f"Error rates: {each}." if failed else "No case misleads it.", bool(failed))
 
 
-@claim(
-    OURS,
-    "The safe preset is δ-correct",
-    "It errs at most δ of the time, for any means within ε of the span.",
-    "On every adversarial case, with capped runs counted as errors, the exact interval is below δ.",
-    "adversarial_cases.csv",
-)
-def correct(runs: Tables) -> Finding:
-    rows = select(runs["adversarial"], preset="safe")
-    cells = (rows.wrong | rows.capped).groupby(rows.instance)
-    worst, delta = max(rate_interval(failed) for _, failed in cells), rows.delta.max()
-    if not worst[0] and worst[2] >= delta:
-        raise Untestable("This config has too few runs to show a rate below δ.")
-    measured = (
-        f"The worst of {len(cells)} cases, with {cells.size().min():,} runs each: "
-        f"{quoted(worst, 2)} at δ = {delta:g}."
+def _correct(
+    guarantee: str, statement: str, prediction: str, control: str, headline: int = 0
+) -> Claim:
+    def check(runs: Tables, is_control: bool) -> Finding:
+        if is_control and guarantee != "best arm":
+            rows = select(runs["hasty"], guarantee=guarantee).assign(capped=False)
+        else:
+            rows = select(
+                runs["adversarial"], guarantee=guarantee, preset="paper" if is_control else "safe"
+            )
+        cells = (rows.wrong | rows.capped).groupby(rows.instance)
+        worst, delta = max(rate_interval(failed) for _, failed in cells), rows.delta.max()
+        measured = (
+            f"The worst of {len(cells)} case{'s' * (len(cells) > 1)}, with {cells.size().min():,} "
+            f"runs each: {quoted(worst, 2)} at δ = {delta:g}."
+        )
+        return Finding(measured, decided(worst[2] < delta, worst[1] > delta))
+
+    criterion = (
+        "On every adversarial case, with capped runs as errors, the exact interval is below δ."
     )
-    return Finding(measured, worst[2] < delta)
+    return claim(
+        OURS, statement, prediction, criterion, "adversarial_cases.csv", control, headline
+    )(check)
+
+
+_HASTY, _ERRS = "Stopping at one standard error", "It errs at most δ of the time"
+correct = _correct(
+    "best arm",
+    "The safe preset is δ-correct",
+    f"{_ERRS}, for any means within ε of the span.",
+    "The paper preset",
+    10,
+)
+mixed = _correct(
+    "mixed bound", "The mixed bound is δ-correct", f"{_ERRS} under the worst errors.", _HASTY
+)
+unknown = _correct(
+    "unknown σ", "An unknown σ is δ-correct", f"{_ERRS}, in any order of the log.", _HASTY
+)
+binary = _correct("0/1 outcomes", "0/1 outcomes are δ-correct", f"{_ERRS}, at any rates.", _HASTY)
+sets = _correct(
+    "sets", "Sets are δ-correct", f"{_ERRS} for top-m, all good, and above a level.", _HASTY
+)
+items = _correct(
+    "items", "Separate items are δ-correct", f"{_ERRS}, though it never measures them.", _HASTY
+)
+finalists = _correct(
+    "finalists",
+    "Finalists are δ-correct",
+    f"{_ERRS}, though the log picked them.",
+    "Trusting the log's best",
+)
 
 
 @claim(
     OURS,
     "The price of a proof",
-    "At ε = 0 the safe preset costs little more than the paper preset.",
-    "At most 1.5 times LinGame's pulls at angle 0.1, and 2.5 times on a sphere with d = 12.",
+    "At ε = 0, with the same sampling rule, the safe stop costs a few times the heuristic one.",
+    "LinGame needs at most three times the paper preset's pulls, at angle 0.1 and on a sphere.",
     "results/runs/misspecification",
+    control="The paper's proved threshold",
 )
-def price(runs: Tables) -> Finding:
-    narrow, sphere = runs["price"].pivot_table("samples", "instance", "preset").eval("safe / paper")
+def price(runs: Tables, control: bool) -> Finding:
+    pulls = runs["price"].pivot_table("samples", ["instance", "run"], "stopping")
+    ratios = [
+        ratio_interval(rows["proved" if control else "safe"], rows.heuristic)
+        for _, rows in pulls.groupby("instance")
+    ]
+    within = decided(
+        max(r[2] for r in ratios) <= 3 and not runs["price"].capped.any(),
+        max(r[1] for r in ratios) > 3,
+    )
+    return Finding(f"{' and '.join(map(quoted, ratios))} times.", within)
+
+
+@claim(
+    OURS,
+    "A tight stop under ε",
+    "Under the worst errors, the safe preset is near T*_ε log(1/δ), and ahead of MisLid.",
+    "At ε = 0.04 and δ = 0.01, its interval is below 4 times that, and below MisLid's interval.",
+    FIGURE,
+    control="The featureless rule",
+)
+def tight(runs: Tables, control: bool) -> Finding:
+    rows = runs["tight"].eval(f"ratio = -samples / log(delta) / {runs['tight_time'].time[0]}")
+    ours, theirs = (
+        pulls_interval(select(rows, stopping=name), "ratio")
+        for name in ("featureless" if control else "safe", "mislid")
+    )
     return Finding(
-        f"{narrow:.2f} and {sphere:.2f} times.",
-        narrow <= 1.5 and sphere <= 2.5 and not runs["price"].capped.any(),
+        f"{quoted(ours)} times, and MisLid {quoted(theirs)}.", ours[2] < min(4, theirs[1])
     )
 
 
@@ -60,13 +129,17 @@ def price(runs: Tables) -> Finding:
     "At any ε the safe preset is never much worse than using no features.",
     "At most 1.5 times the featureless rule's pulls in every cell, with none capped.",
     FIGURE,
+    control="LinGapE, which only ever serves the model's bound",
 )
-def fallback(runs: Tables) -> Finding:
-    ratios = (
-        runs["sweeps"].pivot_table("samples", "instance", "stopping").eval("safe / featureless")
-    )
+def fallback(runs: Tables, control: bool) -> Finding:
+    rows = runs["sweeps"].query("stopping != 'heuristic'")
+    if control:
+        rows = pd.concat([rows[rows.stopping == "featureless"], runs["no_fallback"]])
+    ratios = rows.pivot_table("samples", "instance", "stopping").eval("safe / featureless").dropna()
+    if ratios.empty:
+        raise Untestable("This config has no featureless runs at ε = 0.1.")
     measured = f"{ratios.min():.3f} to {ratios.max():.2f} times, over {len(ratios)} cells."
-    return Finding(measured, ratios.max() <= 1.5 and not runs["sweeps"].capped.any())
+    return Finding(measured, ratios.max() <= 1.5 and not rows.capped.any())
 
 
 @claim(
@@ -75,9 +148,10 @@ def fallback(runs: Tables) -> Finding:
     "With good features, it stops after fewer pulls than there are arms.",
     "On 10,000 unit arms in d = 10, at tolerance 0.3, every run does so.",
     "results/runs/misspecification",
+    control="The featureless rule",
 )
-def many(runs: Tables) -> Finding:
-    rows = runs["many"]
+def many(runs: Tables, control: bool) -> Finding:
+    rows = select(runs["many"], stopping="featureless" if control else "safe")
     fewer = (rows.samples < rows.counts.map(len)) & ~rows.capped
     return Finding(
         f"{quoted(pulls_interval(rows))} pulls; {rows.wrong.sum()} of {len(rows)} runs wrong.",

@@ -1,21 +1,34 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-from linbandits.reporting.charts import canvas, lines
+from linbandits.reporting.charts import canvas, lines, rule_colour
 
 
 def misspecified_identification(table: pd.DataFrame) -> Figure:
-    figure, (a, b, c, d) = canvas("Identification with features that are wrong by ε", 4, height=4.4)
+    figure, _ = canvas("Identification on three arms, with features that are wrong by ε", 0)
+    figure.set_figheight(5.6)
+    top, bottom = figure.subfigures(2, squeeze=False, height_ratios=[1.3, 1])[:, 0]
+    (a, b), (c, d, e) = top.subplots(1, 2), bottom.subplots(1, 3)
     lines(
         a,
         table,
         "errors",
-        "Angle π/6, adversarial errors",
+        "The worst errors (adversarial): who errs",
         "ε",
         "share of wrong answers",
-        columns=2,
+        "",
+        2,
     )
-    lines(b, table, "worst", "Angle π/6, adversarial errors", "ε", "pulls", "y", 2)
-    lines(c, table, "exact", "Angle π/6, ε allowed for but absent", "ε", "pulls", "y", 2)
-    lines(d, table, "narrow", "The same at angle 0.1, in batches", "ε", "pulls", "y", 2)
+    lines(b, table, "worst", "and what it costs", "ε", "pulls", "y", 2)
+    lines(c, table, "exact", "ε allowed for, but absent", "ε", "pulls", "y")
+    lines(d, table, "narrow", "The same at angle 0.1", "ε", "pulls", "y")
+    for axes in (c, d):  # The legends above serve these too.
+        axes.get_legend().remove()
+    rows = table[table.panel == "tight"]
+    errors = [rows.estimate - rows.low, (rows.high - rows.estimate).replace(float("inf"), 0)]
+    e.bar(rows.series, rows.estimate, yerr=errors, color=list(map(rule_colour, rows.series)))
+    e.axhline(1, color="0.1", linestyle="--", linewidth=1)
+    e.set(title="The worst errors at ε = 0.04", ylabel="pulls / (T*_ε log(1/δ))")
+    e.tick_params(axis="x", labelsize=6.5)
+    e.xaxis.grid(False)
     return figure

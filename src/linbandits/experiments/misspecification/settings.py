@@ -2,9 +2,11 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
+from linbandits.experiments.misspecification.cases import BEST_ARM, OTHERS, lifted
 from linbandits.identification.presets import PRESETS
+from linbandits.identification.registry import QUESTIONS, module_of
 from linbandits.runner.contests.describe import built, case, characteristic_times, contest
-from linbandits.runner.jobs import Instances, Job, Outputs
+from linbandits.runner.jobs import Job, Outputs
 from linbandits.runner.schema import (
     Count,
     Fraction,
@@ -24,31 +26,9 @@ class Settings(Section):
     narrow_runs: Runs = 20
     narrow_batch: Count = 20_000
     adversarial_runs: Runs = 2000
-    price_runs: Runs = 400  # for the safe preset's price at ε = 0 and δ = 0.01
+    price_runs: Runs = 200  # for the safe preset's price at ε = 0 and δ = 0.01
+    mislid_runs: Runs = 20
     max_samples: Count = 50_000_000
-
-
-def _lifted(angle: float, epsilon: float, lift: float, **more: Any) -> dict[str, Any]:
-    name = f"angle {angle:.3g}, ε = {epsilon:g}" + (", worst errors" if lift else "")
-    return case(
-        name, "three_arms", angle, 2, lift, options={"epsilon": epsilon}, epsilon=epsilon, **more
-    )
-
-
-def _adversarial() -> Instances:
-    wide, easy = math.pi / 6, [0, 0, 0.5]
-    return built(
-        _lifted(wide, 0.01, 0.01),
-        _lifted(wide, 0.15, 0.15),
-        case("means less 100", "orthogonal", easy, offset=-100),
-        case("a curve plus 1e6", "polynomial", 2, 5, 0.3, offset=1e6),
-        case("features times 1e-6", "three_arms", wide, scale=1e-6),
-        case("features times 1e6", "three_arms", wide, scale=1e6),
-        case("gap just over the tolerance", "orthogonal", [0, 0.201], options={"tolerance": 0.2}),
-        case("a tie, and a near tie", "orthogonal", [0, 0.301, 0.301], options={"tolerance": 0.3}),
-        case("uniform noise", "three_arms", wide, noise="uniform"),
-        case("noise of ±1", "three_arms", wide, noise="sign"),
-    )
 
 
 def jobs(settings: Settings, shared: Shared) -> Iterator[Job]:
@@ -58,9 +38,9 @@ def jobs(settings: Settings, shared: Shared) -> Iterator[Job]:
         default: [delta | {"preset": "safe"}],
         "featureless": [delta | {"preset": "safe", "stopping": "featureless"}],
     }
-    exact = [_lifted(math.pi / 6, e, 0, panel="exact") for e in settings.epsilons]
-    worst = [_lifted(math.pi / 6, e, e, panel="worst") for e in settings.epsilons]
-    narrow = [_lifted(0.1, e, 0, panel="narrow") for e in settings.narrow_epsilons]
+    exact = [lifted(math.pi / 6, e, 0, panel="exact") for e in settings.epsilons]
+    worst = [lifted(math.pi / 6, e, e, panel="worst") for e in settings.epsilons]
+    narrow = [lifted(0.1, e, 0, panel="narrow") for e in settings.narrow_epsilons]
     yield characteristic_times("times", built(*exact, *worst, *narrow), [{}])
     for rule, cells in rules.items():
         batch = 1 if rule == "lingame" else settings.narrow_batch
@@ -70,42 +50,66 @@ def jobs(settings: Settings, shared: Shared) -> Iterator[Job]:
         yield contest(
             "sweeps", rule, built(*narrow), cells, settings.narrow_runs, cap, shared, 1000, batch
         )
+    lost = built(lifted(math.pi / 6, 0.1, 0))  # Here the features cannot settle the question.
     yield contest(
-        "adversarial",
-        default,
-        _adversarial(),
-        rules[default],
-        settings.adversarial_runs,
-        cap,
-        shared,
-        50_000,
+        "no_fallback", "lingape", lost, rules[default], 10, min(cap, 50_000), shared, 1000
     )
+    yield from _adversarial_jobs(settings, shared)
+    yield from _cost_jobs(settings, shared)
+
+
+def _adversarial_jobs(settings: Settings, shared: Shared) -> Iterator[Job]:
+    delta, runs, cap = {"delta": settings.delta}, settings.adversarial_runs, settings.max_samples
+    default, safe, tenth = (
+        PRESETS["safe"].algorithm,
+        [delta | {"preset": "safe"}],
+        max(runs // 10, 2),
+    )
+    first = built(*(each | {"guarantee": "best arm"} for each in BEST_ARM))
+    others = built(
+        *(each | {"guarantee": name} for name, cases in OTHERS.items() for each in cases)
+    )
+    asked = tuple(module_of("questions", start) for start in QUESTIONS.values())
+    for instances in (first, others):
+        job = contest("adversarial", default, instances, safe, runs, cap, shared, 20_000)
+        yield job._replace(modules=(modules := (*job.modules, *asked)))
     # The paper preset is there for contrast, and on some cases would never stop.
-    contrast = max(settings.adversarial_runs // 10, 2)
-    yield contest(
-        "adversarial",
-        "lingame",
-        _adversarial(),
-        rules["lingame"],
-        contrast,
-        min(cap, 20_000),
-        shared,
-        20_000,
+    paper = [delta | {"preset": "paper", "epsilon": 0}]
+    yield contest("adversarial", "lingame", first, paper, tenth, min(cap, 20_000), shared, 20_000)
+    yield Job(
+        "adversarial", "logs", delta | {"control": False}, None, runs, 20_000, modules=modules
     )
+    modules += module_of("stopping", "likelihood_ratio"), module_of("rules", "tracking")
+    yield Job("hasty", "hasty", delta, others, tenth, modules=modules)
+    yield Job("hasty", "logs", delta | {"control": True}, None, tenth, modules=modules)
+
+
+def _cost_jobs(settings: Settings, shared: Shared) -> Iterator[Job]:
+    default, cap, strict = PRESETS["safe"].algorithm, settings.max_samples, {"delta": 0.01}
     priced = built(case("angle 0.1", "three_arms", 0.1), case("sphere, d = 12", "sphere", 12))
-    for rule, preset in (("lingame", "paper"), (default, "safe")):
-        yield contest(
-            "price",
-            rule,
-            priced,
-            [{"preset": preset, "delta": 0.01}],
-            settings.price_runs,
-            cap,
-            shared,
-            20_000,
-        )
+    presets: list[dict[str, Any]] = [
+        {"preset": "paper"}, {"preset": "safe"},
+        {"preset": "paper", "stopping": "proved", "norm_bound": 1.0},
+    ]  # fmt: skip
+    cells = [strict | preset for preset in presets]
+    yield contest("price", "lingame", priced, cells, settings.price_runs, cap, shared, 20_000)
+
+    safe = [{"preset": "safe", "delta": settings.delta}]
     many = built(case("10,000 arms", "sphere", 10, 10_000, options={"tolerance": 0.3}))
-    yield contest("many", default, many, rules[default], settings.narrow_runs, cap, shared, 500)
+    yield contest("many", default, many, safe, settings.narrow_runs, cap, shared, 500)
+    alone = [safe[0] | {"stopping": "featureless"}]
+    yield contest("many", "featureless", many, alone, 2, min(cap, 10_000), shared, 500)
+
+    worst, safe = built(lifted(math.pi / 6, 0.04, 0.04)), [strict | {"preset": "safe"}]
+    yield characteristic_times("tight_time", worst, [{}])
+    for rule, stopping, runs in (
+        (default, "safe", settings.price_runs),
+        ("featureless", "featureless", settings.narrow_runs),
+        ("mislid", "mislid", settings.mislid_runs),
+    ):
+        yield contest(
+            "tight", rule, worst, [safe[0] | {"stopping": stopping}], runs, cap, shared, 200
+        )
 
 
 def outputs(settings: Settings, shared: Shared) -> Outputs:
@@ -113,6 +117,6 @@ def outputs(settings: Settings, shared: Shared) -> Outputs:
         "Three arms whose means are within ε of the features' span. Under the worst errors (an "
         "adversarial instance) the paper preset becomes confidently wrong, and the safe preset "
         "does not. The safe preset uses the features while they help, and then costs about as "
-        "much as a rule with no features."
+        "much as a rule with no features. The last panel has MisLid with its proved threshold."
     )
     return Outputs({"misspecified_identification": caption}, ("adversarial_cases",))

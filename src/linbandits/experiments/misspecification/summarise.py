@@ -44,6 +44,10 @@ def summarise(runs: Tables) -> Tables:
         bound = times[times.panel == panel]
         parts.append(curves(rows, panel, rows.name, "epsilon", "samples"))
         parts.append(formula(panel, "T*_ε log(1/δ)", bound.epsilon, -np.log(delta) * bound.time))
+    tight = runs["tight"].assign(
+        ratio=lambda t: t.samples / runs["tight_time"].time[0] / -np.log(t.delta)
+    )
+    parts.append(curves(tight, "tight", tight.algorithm, "epsilon", "ratio"))
     return {
         "misspecified_identification": stack(*parts),
         "adversarial_cases": adversarial_cases(runs["adversarial"]),

@@ -1,6 +1,8 @@
 import math
 from collections.abc import Iterator
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import Field
 
 from linbandits.runner.contests.describe import built, case, characteristic_times, contest
 from linbandits.runner.jobs import Job, Outputs
@@ -24,8 +26,11 @@ class Settings(Section):
     ]  # as stated, and on other questions
     angle: Angle = math.pi / 6
     deltas: Some[Fraction] = [0.1, 0.001, 1e-10, 1e-30, 1e-100]
-    runs: Runs = 100
+    runs: Runs = 50
     stated_runs: Runs = 10  # a round with bounded alternatives is far dearer
+    wide_deltas: Some[Fraction] = [1e-10, 1e-30, 1e-100, 1e-300]  # on a sphere, and on equal gaps
+    wide_arms: Some[Annotated[Count, Field(ge=2, le=200)]] = [3, 5, 10, 20, 40]  # with equal gaps
+    wide_runs: Runs = 10
     max_samples: Count = 1_000_000
 
 
@@ -38,11 +43,14 @@ def jobs(settings: Settings, shared: Shared) -> Iterator[Job]:
         {"preset": "paper", "question": "which-above", "level": 0.6},
     ]
     stated: list[dict[str, Any]] = [{"preset": "stated", "norm_bound": 2.0}]
+    yield from _wide_jobs(settings, shared)
     yield characteristic_times("times", instances, best + others)
+    controlled = list(dict.fromkeys([*settings.other_algorithms, "uniform"]))
+    controlled = controlled if settings.other_algorithms else []
     for algorithms, kinds, runs in (
         (settings.algorithms, best, settings.runs),
         (settings.other_algorithms, others, settings.runs),
-        (settings.other_algorithms, stated, settings.stated_runs),
+        (controlled, stated, settings.stated_runs),
     ):
         cells = [kind | {"delta": delta} for kind in kinds for delta in settings.deltas]
         for algorithm in algorithms:
@@ -51,10 +59,32 @@ def jobs(settings: Settings, shared: Shared) -> Iterator[Job]:
             )
 
 
+def _equal_gaps(count: int) -> dict[str, Any]:
+    return case(f"{count} equal gaps", "orthogonal", [1] + [0] * (count - 1), arms=count)
+
+
+def _wide_jobs(settings: Settings, shared: Shared) -> Iterator[Job]:
+    wide = built(case("sphere, d = 12", "sphere", 12, arms=0), _equal_gaps(20))
+    counted, paper = built(*map(_equal_gaps, settings.wide_arms)), {"preset": "paper"}
+    cells = [paper | {"delta": delta} for delta in settings.wide_deltas]
+    limits = settings.wide_runs, settings.max_samples, shared, 100
+    yield characteristic_times("wide_times", wide, [paper])
+    for algorithm in dict.fromkeys([*settings.algorithms, "lingape"]):
+        if algorithm != "oracle":
+            yield contest("wide", algorithm, wide, cells, *limits)
+    for algorithm in ("lingame", "lingape"):
+        least = [paper | {"delta": max(min(settings.wide_deltas), 1e-100)}]
+        yield contest("counted", algorithm, counted, least, *limits)
+
+
 def outputs(settings: Settings, shared: Shared) -> Outputs:
     caption = (
-        "Pulls over T* log(1/δ) fall towards 1 as δ falls to 1e-100, for the best arm and for two "
-        "other questions, and the shares of the pulls approach the optimal weights. The "
+        "Pulls over T* log(1/δ) fall towards 1 as δ falls, for the best arm on three arms and on a "
+        "sphere, and for two other questions. The "
         "algorithms as stated, with their proved threshold, get there far more slowly."
     )
-    return Outputs({"asymptotic_optimality": caption})
+    limit = (
+        "One good arm among K unrelated ones. Greedy LinGapE pulls all arms equally, so its pulls "
+        "tend to 2K/(1 + √(K - 1))² times the lower bound. LinGame's tend to the bound itself."
+    )
+    return Outputs({"asymptotic_optimality": caption, "lingape_limit": limit})

@@ -1,40 +1,59 @@
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
 from linbandits.reporting.estimates import Tables, curves, formula, stack
 
 
-def against_optimum(runs: Tables) -> pd.DataFrame:
-    rows = runs["runs"].query("declined == ''").merge(runs["times"], on=["instance", "question"])
-    shares = np.stack(rows.counts) / rows.samples.to_numpy()[:, None]
+def against_optimum(runs: Tables, table: str = "runs", times: str = "times") -> pd.DataFrame:
+    optimum = runs[times][["instance", "question", "time", "weights"]]
+    rows = runs[table].query("declined == ''").merge(optimum, on=["instance", "question"])
+    apart = [np.abs(r.counts / r.samples - r.weights).sum() / 2 for r in rows.itertuples()]
     return rows.assign(
         digits=-np.log10(rows.delta),
         ratio=rows.samples / (rows.time * -np.log(rows.delta)),
-        distance=np.abs(shares - np.stack(rows.weights)).sum(axis=1) / 2,
+        distance=apart,
+    )
+
+
+def lingape_limit(arms: Any) -> Any:
+    """Equal pulls need 4K/gap² for each unit of log(1/δ), and T* is 2(1 + √(K - 1))²/gap²."""
+    return 2 * arms / (1 + np.sqrt(arms - 1)) ** 2
+
+
+def _limit(runs: Tables, wide: pd.DataFrame) -> pd.DataFrame:
+    equal = wide[(wide.arms > 0) & wide.algorithm.isin(["LinGame", "LinGapE"])]
+    counted = runs["counted"].eval(
+        "ratio = -samples / (2 * (1 + (arms - 1) ** 0.5) ** 2 * log(delta))"
+    )
+    return stack(
+        curves(equal, "deltas", equal.algorithm, "digits", "ratio"),
+        formula("deltas", "LinGapE: predicted limit", equal.digits, lingape_limit(equal.arms)),
+        formula("deltas", "The lower bound", equal.digits, 1),
+        curves(counted, "arms", counted.algorithm, "arms", "ratio").assign(delta=counted.delta[0]),
+        formula("arms", "LinGapE: predicted limit", counted.arms, lingape_limit(counted.arms)),
+        formula("arms", "The lower bound", counted.arms, 1),
     )
 
 
 def summarise(runs: Tables) -> Tables:
-    rows = against_optimum(runs)
+    rows, wide = against_optimum(runs), against_optimum(runs, "wide", "wide_times")
     paper = rows.query("question == 'best-arm' and preset == 'paper'")
-    stated = rows.query("preset == 'stated'")
+    stated, sphere = rows.query("preset == 'stated'"), wide[wide.arms == 0]
     below, above = (rows[rows.question == question] for question in ("any-below", "which-above"))
     table = stack(
         curves(paper, "best", paper.algorithm, "digits", "ratio"),
-        curves(paper, "shares", paper.algorithm, "digits", "distance"),
-        curves(stated, "stated", stated.algorithm + ": as stated", "digits", "ratio"),
-        curves(below, "questions", below.algorithm + ": is any mean below 0.2?", "digits", "ratio"),
+        curves(sphere, "sphere", sphere.algorithm, "digits", "ratio"),
+        curves(stated, "stated", stated.algorithm, "digits", "ratio"),
+        curves(below, "questions", below.algorithm + ": any below?", "digits", "ratio"),
         curves(
-            above,
-            "questions",
-            above.algorithm + ": which are above 0.6?",
-            "digits",
-            "ratio",
-            "control",
+            above, "questions", above.algorithm + ": which above?", "digits", "ratio", "control"
         ),
         *(
             formula(panel, "The lower bound", rows.digits, 1)
             for panel in ("best", "stated", "questions")
         ),
+        formula("sphere", "The lower bound", sphere.digits, 1),
     )
-    return {"asymptotic_optimality": table}
+    return {"asymptotic_optimality": table, "lingape_limit": _limit(runs, wide)}

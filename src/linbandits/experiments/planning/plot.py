@@ -5,14 +5,26 @@ from linbandits.reporting.charts import canvas, lines
 
 
 def planning_error(table: pd.DataFrame) -> Figure:
-    figure, (left, right) = canvas("Policy iteration can lose ε√d/(1 - γ)²", 2, height=5.6)
-    lines(left, table, "dimensions", "Against the dimension", "dimension d", "loss / ε", "xy")
-    lines(right, table, "horizons", "Against the horizon", "1/(1 - γ)", "loss / ε", "xy")
+    figure, (a, b, c) = canvas(
+        "Policy iteration can lose ε√d/(1 - γ)², and CAPI does not", 3, 3, 3.5
+    )
+    lines(a, table, "dimensions", "Policy iteration against d", "dimension d", "loss / ε", "xy")
+    lines(b, table, "horizons", "and against the horizon", "1/(1 - γ)", "", "xy")
+    lines(c, table, "planners", "Each planner's worst (ours)", "1/(1 - γ)", "", "xy")
+    figure.supxlabel("All but the benign family are adversarial.", size="small")
     return figure
 
 
 def planning_proof(table: pd.DataFrame) -> Figure:
-    figure, (left, right) = canvas("Theorem 6.1's proof, on adversarial iterates", 2, height=5.2)
-    lines(left, table, "chain", "The chain, from the optimal policy", "iteration", "loss / ε")
-    lines(right, table, "cycle", "Two rungs that cycle", "iteration", "left side / right side")
+    figure, (left, right) = canvas("Theorem 6.1's proof, on adversarial iterates", 2, height=3)
+    lines(left, table, "chain", "Each iteration spoils the optimal policy", "iteration", "loss / ε")
+    lines(
+        right,
+        table,
+        "cycle",
+        "On a cycle, one step of the proof fails",
+        "iteration",
+        "left side / right side",
+    )
+    right.set_ylim(bottom=0)
     return figure

@@ -4,6 +4,7 @@ from typing import Annotated
 from pydantic import Field, model_validator
 
 from linbandits.instances.temptation import step_cost
+from linbandits.planning.registry import PLANNERS
 from linbandits.runner.jobs import Instances, Job, Outputs
 from linbandits.runner.schema import (
     Count,
@@ -13,6 +14,7 @@ from linbandits.runner.schema import (
     Section,
     Shared,
     Some,
+    one_of,
 )
 
 Size = Annotated[Dimension, Field(ge=12, multiple_of=4)]
@@ -21,7 +23,7 @@ Size = Annotated[Dimension, Field(ge=12, multiple_of=4)]
 class Settings(Section):
     epsilon: Annotated[float, Field(ge=1e-6)] = 0.0005
     alpha: Fraction = 0.05  # the chance of failure that the budget allows
-    dimensions: Some[Size] = [64, 128, 256]  # for loss against d
+    dimensions: Some[Size] = [48, 64, 96, 128, 256]  # for loss against d
     gamma: Fraction = 0.8
     gammas: Some[Fraction] = [0.5, 0.7, 0.8, 0.9]  # for loss against 1/(1 - γ)
     dimension: Size = 256
@@ -31,6 +33,8 @@ class Settings(Section):
     benign_runs: Runs = 3  # each on a new draw of the family
     proof_dimension: Annotated[Size, Field(le=256)] = 64  # for the steps of the proof
     proof_gamma: Fraction = 0.9
+    planners: Some[Annotated[str, one_of(PLANNERS)]] = ["policy-iteration", "capi", "politex"]
+    planner_gammas: Some[Annotated[Fraction, Field(le=0.999)]] = [0.5, 0.8, 0.9, 0.95, 0.98, 0.99]
 
     @model_validator(mode="after")
     def _rewards_stay_in_range(self) -> "Settings":
@@ -57,13 +61,26 @@ def jobs(settings: Settings, shared: Shared) -> Iterator[Job]:
         yield Job(table, "benign_losses", arguments, None, settings.benign_runs, 30, "benign")
     cells = [(f, settings.proof_dimension, settings.proof_gamma) for f in ("chain", "cycle")]
     yield Job("proof", "proof_steps", alpha, tasks(cells), 2)
+    function, sweep = (
+        f"{__package__}.planners:worst_losses",
+        alpha | {"gammas": settings.planner_gammas},
+    )
+    for name in settings.planners:
+        named, module = {"label": PLANNERS[name].label, "planner": name}, PLANNERS[name].module
+        yield Job("planners", function, sweep | named, None, settings.runs, 30, name, (), (module,))
+    for label, own in shared.own_planners.items():
+        mine = {"label": label, "planner": own.name or "Planner", "file": str(own.file)}
+        yield Job(
+            "planners", function, sweep | mine, None, settings.runs, 30, label, (str(own.file),)
+        )
 
 
 def outputs(settings: Settings, shared: Shared) -> Outputs:
     loss = (
         "The loss of approximate policy iteration, run with Theorem 6.1's budget. On an "
         "adversarial chain it grows like ε√d/(1 - γ)², parallel to the bound. On the benign "
-        "family it stays at a few ε."
+        "family it stays at a few ε. Right: each planner's worst loss over a family of adversarial "
+        "problems, on the same budget. CAPI's grows only like 1/(1 - γ)."
     )
     proof = (
         "Left: on the adversarial chain, each iteration makes the optimal policy worse, until it "

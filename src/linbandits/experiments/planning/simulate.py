@@ -78,6 +78,7 @@ def proof_steps(instances: Tasks, seeds: Seeds, alpha: float) -> Rows:
         optimal = exact.optimal_values(model, gamma)
         best, identity = _operator(task, always(optimal.argmax(axis=1), 2)), np.eye(optimal.size)
         ceiling = (optimal - exact.action_values(model, task.start, gamma)).ravel()
+        bare = ceiling  # without the evaluation errors
         for k, (policy, values, greedy) in enumerate(iterates, 1):
             error = (values - exact.action_values(model, policy, gamma)).ravel()
             before, after = _operator(task, policy), _operator(task, greedy)
@@ -85,6 +86,7 @@ def proof_steps(instances: Tasks, seeds: Seeds, alpha: float) -> Rows:
                 identity - gamma * after, error - gamma * before @ error
             )
             ceiling = gamma * (best @ ceiling + spread - best @ error)
+            bare = gamma * best @ bare
             shortfall = (optimal - exact.action_values(model, greedy, gamma)).ravel()
             step = (2 * evaluation_error(epsilon, cell["dimension"]) + gamma**k) / (1 - gamma)
             yield cell | {
@@ -93,4 +95,5 @@ def proof_steps(instances: Tasks, seeds: Seeds, alpha: float) -> Rows:
                 "ceiling": ceiling.max() / epsilon, "excess": (shortfall - ceiling).max() / epsilon,
                 "greedy_bound": 2 * np.abs(values - optimal).max() / (1 - gamma) / epsilon,
                 "predicted": task.prediction / epsilon,
+                "bare_excess": (shortfall - bare).max() / epsilon,
             }  # fmt: skip

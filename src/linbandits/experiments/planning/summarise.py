@@ -1,9 +1,9 @@
 from linbandits.reporting.estimates import Tables, curves, formula, stack
 
 _FAMILIES = {
-    "chain": "Adversarial chain",
-    "fixed": "Adversarial, converging",
-    "benign": "Benign (control)",
+    "chain": "Chain",
+    "fixed": "Converging",
+    "benign": "Benign",
 }
 
 
@@ -24,14 +24,24 @@ def summarise(runs: Tables) -> Tables:
             if len(rows):
                 parts.append(curves(rows, panel, _FAMILIES[family] + held, x, "loss", kind))
         chain = table[table.family == "chain"]
-        parts.append(formula(panel, "Theorem 6.1, with explicit constants", chain[x], chain.bound))
+        parts.append(formula(panel, "Theorem 6.1", chain[x], chain.bound))
+    planners = runs["planners"]
+    parts += [
+        curves(planners, "planners", planners.planner, "horizon", "loss"),
+        formula(
+            "planners",
+            "CAPI's bound, 5ω/(1 - γ)",
+            planners.horizon,
+            planners.eval("5 * accuracy * horizon"),
+        ),
+    ]
     chain, cycle = (runs["proof"].query(f"family == '{family}'") for family in ("chain", "cycle"))
     cycle = cycle.eval("lemma = loss / greedy_bound").eval("proof = shortfall / step")
     proof = stack(
-        curves(chain, "chain", "Loss of the greedy policy", "iteration", "loss"),
-        formula("chain", "Closed form of its limit", chain.iteration, chain.predicted),
+        curves(chain, "chain", "Policy iteration", "iteration", "loss"),
+        formula("chain", "Closed form of its peak", chain.iteration, chain.predicted),
         curves(cycle, "cycle", "Lemma 6.3", "iteration", "lemma"),
-        curves(cycle, "cycle", "The proof's bound on |Q* - Q^π|", "iteration", "proof"),
-        formula("cycle", "A true bound stays below 1", cycle.iteration, 1),
+        curves(cycle, "cycle", "The proof's step, on |Q* - Q^π|", "iteration", "proof"),
+        formula("cycle", "A true bound stays below this", cycle.iteration, 1),
     )
     return {"planning_error": stack(*parts), "planning_proof": proof}

@@ -13,10 +13,25 @@ FIGURE = "query_complexity.png"
     "A max-sound learner always returns an arm within the tolerance.",
     "Our learner does so in every run, on needles, controls and peaks.",
     FIGURE,
+    control="Trusting least squares' pick",
 )
-def soundness(runs: Tables) -> Finding:
-    sound = runs["queries"].sound
+def soundness(runs: Tables, control: bool) -> Finding:
+    sound = runs["queries"]["trusting_sound" if control else "sound"]
+    sound = sound[runs["queries"].run < 2] if control else sound
     return Finding(f"{sound.sum():,} of {len(sound):,} runs were sound.", sound.all())
+
+
+@claim(
+    THEORY,
+    "Equation (1)",
+    "Estimating every mean to within δ finds an arm within 2δ of the best.",
+    "In every run, the gap of the highest estimate is at most twice the worst error.",
+    "results/runs/query_complexity",
+    control="δ for 2δ",
+)
+def estimating_finds(runs: Tables, control: bool) -> Finding:
+    share = runs["picks"].eval("gap / error").max() / (1 if control else 2)
+    return Finding(f"The gap reaches {share:.0%} of the bound.", share <= 1 + 1e-9)
 
 
 @claim(
@@ -26,9 +41,11 @@ def soundness(runs: Tables) -> Finding:
     "Left of the cliff, at each d, runs are sound and the 99.9% interval of the mean queries on a "
     "needle reaches (k + 1)/2. Kerdock features stand in for Lemma 3.1's.",
     FIGURE,
+    control="A random θ in place of the needle",
+    headline=1,
 )
-def needles(runs: Tables) -> Finding:
-    cells = select(runs["queries"], family="needle")
+def needles(runs: Tables, control: bool) -> Finding:
+    cells = select(runs["queries"], family="control" if control else "needle")
     left = cells[cells.tolerance < 1 + 1 / np.sqrt(cells.dimension)]
     if left.empty:
         raise Untestable("This config has no tolerance left of the cliff.")
@@ -44,10 +61,13 @@ def needles(runs: Tables) -> Finding:
     "With a tolerance above 2ε(1 + √(2d)), 4d log log d + 16 queries find a good arm.",
     "Every run with such a tolerance is sound, and within that many queries.",
     FIGURE,
+    control="A quarter of that tolerance",
 )
-def few_queries(runs: Tables) -> Finding:
+def few_queries(runs: Tables, control: bool) -> Finding:
     cells = runs["queries"]
-    right = cells[cells.tolerance > 2 * (np.sqrt(2) + 1 / np.sqrt(cells.dimension))]
+    right = cells[
+        cells.tolerance > (0.5 if control else 2) * (np.sqrt(2) + 1 / np.sqrt(cells.dimension))
+    ]
     if right.empty:
         raise Untestable("This config has no tolerance above 2ε(1 + √(2d)).")
     share = (right.queries / right.dimension.map(core_set_bound)).max()
@@ -61,10 +81,11 @@ def few_queries(runs: Tables) -> Finding:
     "Least squares on a core set errs by at most ε + (ε + β)√(2d).",
     "The worst errors and noise for each design stay within the bound, at β = 0 and β > 0.",
     FIGURE,
+    control="d^¼ for √d",
 )
-def amplification(runs: Tables) -> Finding:
+def amplification(runs: Tables, control: bool) -> Finding:
     errors = runs["errors"]
-    root = np.sqrt(2 * errors.dimension)
+    root = np.sqrt(2) * errors.dimension ** (0.25 if control else 0.5)
     quiet = (errors.adversarial / (1 + root)).max()
     noisy = (errors.noisy / (1 + (1 + errors.beta) * root)).max()
     measured = (

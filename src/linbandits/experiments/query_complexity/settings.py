@@ -43,6 +43,7 @@ def jobs(settings: Settings, shared: Shared) -> Iterator[Job]:
         )
         runs, arguments = max(settings.runs // fewer, 2), {"tolerances": settings.tolerances}
         yield Job("queries", "search", arguments, features, runs, 4000 // fewer, f"d{dimension}")
+    yield Job("picks", "picks", {}, runs=5 * settings.runs, most=50_000)
     sizes = {"dimensions": settings.error_dimensions, "beta": settings.beta}
     yield Job("errors", "worst_errors", sizes, runs=settings.error_runs, most=60)
 
@@ -51,7 +52,8 @@ def outputs(settings: Settings, shared: Shared) -> Outputs:
     caption = (
         "Left: queries that a sound learner needs to find an arm within a tolerance of the best. "
         "On adversarial Kerdock features with a hidden needle they fall from about k/2 to d once "
-        "the tolerance passes ε(1 + √d). Right: the worst error of least squares on a core set "
+        "the tolerance passes ε(1 + √d). Middle: for a random θ they fall gradually. "
+        "Right: the worst error of least squares on a core set "
         "grows like ε√d for adversarial errors, and not for random ones."
     )
     return Outputs({"query_complexity": caption})

@@ -38,7 +38,13 @@ def search(arms: Matrix, seeds: Seeds, tolerances: list[float]) -> Rows:
             for run, rng in seeds.each(family, dimension, scaled):
                 oracle = QueryOracle(means := _means(family, arms, tolerance, rng))
                 answer = certify_good_arm(oracle, estimator, reach, tolerance, rng)
+                trusted = (
+                    estimate_from_core(QueryOracle(means), estimator).argmax()
+                    if run < 2
+                    else answer
+                )
                 yield {
+                    "trusting_sound": means[trusted] > means.max() - tolerance,
                     "family": family, "dimension": dimension, "arms": count, "tolerance": scaled,
                     "run": run, "queries": oracle.queries,
                     "sound": means[answer] > means.max() - tolerance,
@@ -68,3 +74,13 @@ def worst_errors(_: None, seeds: Seeds, dimensions: list[int], beta: float) -> R
                     "noisy": _error(estimator, linear + signs, beta * signs),
                     "random": _error(estimator, linear + random_signs(len(arms), 1, rng), 0),
                 }  # fmt: skip
+
+
+def picks(_: None, seeds: Seeds) -> Rows:
+    """The arm with the highest estimate, on six random arms in the plane."""
+    for run, rng in seeds.each("picks"):
+        arms = features.sphere(2, 6, rng)
+        means = arms @ rng.standard_normal(2) + random_signs(6, 1, rng)
+        estimates = estimate_from_core(QueryOracle(means), least_squares(arms, np.ones(6)))
+        gap = means.max() - means[estimates.argmax()]
+        yield {"run": run, "gap": gap, "error": np.abs(estimates - means).max()}

@@ -1,4 +1,3 @@
-import runpy
 from pkgutil import resolve_name
 
 import pandas as pd
@@ -6,6 +5,7 @@ import pandas as pd
 from linbandits.api.inputs import read_arms
 from linbandits.checks import InputError, Vector
 from linbandits.experiments.real_tables.methods import Learned, Method, Safe
+from linbandits.own_code import load_own
 from linbandits.runner.jobs import Rows
 from linbandits.seeds import Seeds
 
@@ -28,7 +28,7 @@ def campaigns(
 ) -> Rows:  # fmt: skip
     """The gap after each batch. The learned preset goes on past the budget, to its first stop."""
     table, truth = standardised(file, outcome, minimize)
-    make = runpy.run_path(source)[method] if source else resolve_name(method)
+    make = load_own(source, method) if source else resolve_name(method)
     if make is Learned:
         options = {"tolerance": tolerance, "delta": delta}
     elif make is Safe:

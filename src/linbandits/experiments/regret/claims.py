@@ -20,12 +20,15 @@ FIGURE = "regret_vs_n.png"
     "The mean regret never needs C above 28, which the proof's sums give, and the final slope is "
     "within 5% of the instance's closed form, of order ε√d.",
     FIGURE,
+    control="The bound without its ε term",
+    headline=2,
 )
-def bound(runs: Tables) -> Finding:
+def bound(runs: Tables, control: bool) -> Finding:
     means = runs["curves"].groupby(["epsilon", "rounds"], as_index=False).mean()
     n, d = means.rounds, means.dimension
     share = means.regret / (
-        np.sqrt(d * n * np.log(n * means.arms)) + means.epsilon * n * np.sqrt(d) * np.log(n)
+        np.sqrt(d * n * np.log(n * means.arms))
+        + (not control) * means.epsilon * n * np.sqrt(d) * np.log(n)
     )
     slopes = select(runs["slopes"], case="adversarial")
     off = (slopes.slope / slopes.predicted - 1).abs().max()
@@ -34,7 +37,10 @@ def bound(runs: Tables) -> Finding:
         f"Where regret is linear, the bound with C = 1 is {1 / share.iloc[-1]:.0f} times too high: "
         "this instance does not show the log n."
     )
-    return Finding(measured, share.max() <= 28 and off <= 0.05)
+    return Finding(
+        f"C = {share.max():,.0f} is needed." if control else measured,
+        share.max() <= 28 and off <= 0.05,
+    )
 
 
 @claim(
@@ -44,9 +50,13 @@ def bound(runs: Tables) -> Finding:
     "At ε = 0 the log-log slope past n = 1e8 is 0.45 to 0.55. Corrected: step 7 goes to step 2. "
     "As printed it goes to step 1, which forgets all that was learnt, so that is never run.",
     FIGURE,
+    control="The same algorithm on a model that is wrong",
 )
-def algorithm(runs: Tables) -> Finding:
-    late = growth(select(runs["curves"], epsilon=0).query("rounds >= 1e8"), "rounds", "regret")
+def algorithm(runs: Tables, control: bool) -> Finding:
+    epsilon = runs["curves"].epsilon.max() if control else 0
+    late = growth(
+        select(runs["curves"], epsilon=epsilon).query("rounds >= 1e8"), "rounds", "regret"
+    )
     return Finding(f"Slope {late:.3f}.", False, 0.45 <= late <= 0.55)
 
 
@@ -54,15 +64,21 @@ def algorithm(runs: Tables) -> Finding:
     THEORY,
     "Remark 5.2",
     "When the active arms stop spanning, one can work in their span.",
-    "Runs that end in a smaller span have a design with g at most twice its rank.",
+    "Runs that end in a smaller span have a design whose information matrix is invertible there, "
+    "with g at most twice the rank.",
     FIGURE,
+    control="Staying in all d dimensions",
 )
-def smaller_span(runs: Tables) -> Finding:
+def smaller_span(runs: Tables, control: bool) -> Finding:
     smaller = runs["slopes"].query("0 < rank < dimension")
     if smaller.empty:
         raise Untestable("No run of this config ends in a smaller span.")
     worst = (smaller.g / smaller["rank"]).max()
-    return Finding(f"{len(smaller)} runs do, with g/rank at most {worst:.2f}.", worst <= 2)
+    singular = (smaller.design_rank < smaller["dimension" if control else "rank"]).sum()
+    measured = (
+        f"In {len(smaller)} such runs, {singular} are singular, and g/rank is at most {worst:.2f}."
+    )
+    return Finding(measured, worst <= 2 and not singular)
 
 
 @claim(
@@ -71,12 +87,48 @@ def smaller_span(runs: Tables) -> Finding:
     "With ε known, a wider test keeps the best arm with high probability.",
     "It is kept in every run. (The printed δ is read as α.)",
     FIGURE,
+    control="Algorithm 1's narrower test",
 )
-def known_error(runs: Tables) -> Finding:
+def known_error(runs: Tables, control: bool) -> Finding:
     known, plain = (select(runs["slopes"], case=case) for case in ("known", "adversarial"))
+    if control:
+        return Finding(
+            f"Kept in {plain.kept_best.sum()} of {len(plain)} runs.", plain.kept_best.all()
+        )
     measured = (
-        f"Kept in {known.kept_best.sum()} of {len(known)} runs, against {plain.kept_best.sum()} "
-        f"for Algorithm 1. Yet the final slope is {known.slope.mean() / plain.slope.mean():.1f} "
+        f"Kept in {known.kept_best.sum()} of {len(known)} runs. "
+        f"Yet the final slope is {known.slope.mean() / plain.slope.mean():.1f} "
         "times Algorithm 1's, since elimination stops at a width of 4ε√d."
     )
     return Finding(measured, known.kept_best.all())
+
+
+@claim(
+    THEORY,
+    "Remark D.1, the logarithm",
+    "Knowing ε removes the log n from the term εn√d log n.",
+    "The final regret of a round is within 4ε√d + 2ε(1 + √(2d)), which the rule's width gives.",
+    FIGURE,
+    control="Algorithm 1, which has the log n in its bound",
+)
+def no_logarithm(runs: Tables, control: bool) -> Finding:
+    rows = select(runs["slopes"], case="adversarial" if control else "known")
+    share = rows.eval("slope / (4 * dimension**0.5 + 2 + 2 * (2 * dimension) ** 0.5)").max()
+    return Finding(f"It reaches {share:.0%} of that.", share <= 1)
+
+
+@claim(
+    THEORY,
+    "Section 5, infinitely many actions",
+    "With an exact model, regret is O(d√(n log n)) however many arms there are.",
+    "As the arms fill the sphere in d = 3, regret stays within 28 times that, and its log-log "
+    "slope "
+    "in their number is below 0.1.",
+    "results/runs/regret",
+    control="Elimination without features",
+)
+def many_actions(runs: Tables, control: bool) -> Finding:
+    rows, column = runs["many"], "featureless" if control else "regret"
+    rise, share = growth(rows, "arms", column), (rows[column] / rows.bound).max()
+    measured = f"Slope {rise:.2f}, up to {rows.arms.max():,} arms, with a constant of {share:.0f}."
+    return Finding(measured, rise < 0.1 and share <= 28)

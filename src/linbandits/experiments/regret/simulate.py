@@ -4,10 +4,15 @@ import numpy as np
 
 from linbandits.checks import Matrix, Vector
 from linbandits.design.kiefer_wolfowitz import core_set, leverages
-from linbandits.instances.bandit import GaussianRewards
+from linbandits.design.rounding import apportion
+from linbandits.instances.best_arm import aimed
 from linbandits.instances.regret import ladder, ladder_loss, ladder_means, random_signs
+from linbandits.own_code import load_own
 from linbandits.regret.elimination import Elimination
-from linbandits.regret.loop import run_by_phase
+from linbandits.regret.environment import GaussianRewards
+from linbandits.regret.loop import checkpoints, regret_curve, run_by_phase
+from linbandits.regret.protocols import Setting
+from linbandits.regret.registry import starter
 from linbandits.runner.jobs import Rows
 from linbandits.seeds import Seeds
 
@@ -59,5 +64,51 @@ def final_slopes(instances: list[Matrix], seeds: Seeds, epsilon: float, horizon:
                     "slope": np.diff(rewards.regret)[-1] / np.diff(rewards.rounds)[-1] / epsilon,
                     "predicted": ladder_loss(dimension), "rank": learner.span.rank,
                     "g": leverages(learner.span, learner.weights).max(),
+                    "design_rank": np.linalg.matrix_rank(arms[learner.active][learner.weights > 0]),
                     "kept_best": means[learner.active].max() == means.max(),
                 }  # fmt: skip
+
+
+def _without_features(means: Vector, horizon: int, rng: np.random.Generator) -> float:
+    """The regret of phased elimination when each arm stands alone."""
+    rewards, active, size = GaussianRewards(means, rng), np.ones(len(means)), 1
+    while (left := horizon - rewards.rounds[-1]) > 0:
+        averages = rewards.pull(apportion(active, min(left, size * int(active.sum())))) / size
+        width = math.sqrt(2 * math.log(len(means) * horizon) / size)
+        active, size = active * (averages >= averages[active > 0].max() - 2 * width), 2 * size
+    return rewards.regret[-1]
+
+
+def many_arms(_: None, seeds: Seeds, counts: list[int], horizon: int) -> Rows:
+    """Ever more arms on the sphere in d = 3. α is a covering's, whatever their number."""
+    for count in counts:
+        for run, rng in seeds.each("many arms", count):
+            arms, means = aimed(3, count, rng)
+            run_by_phase(
+                Elimination(arms, horizon**-4.0), rewards := GaussianRewards(means, rng), horizon
+            )
+            yield {
+                "arms": count, "run": run, "regret": rewards.regret[-1],
+                "featureless": _without_features(means, horizon, rng),
+                "bound": 3 * math.sqrt(horizon * math.log(horizon)),
+            }  # fmt: skip
+
+
+def contest(
+    _: None, seeds: Seeds, label: str, algorithm: str, horizon: int, file: str = ""
+) -> Rows:
+    start, times = (
+        starter(load_own(file, algorithm) if file else algorithm)[1],
+        checkpoints(horizon),
+    )
+    arms, means = aimed(5, 30, seeds.one("contest"))
+    for epsilon in (0, 0.2):
+        errors = random_signs(len(arms), epsilon, seeds.one("contest errors"))
+        for run, rng in seeds.each("contest"):
+            regrets = regret_curve(
+                start, Setting(arms, horizon, epsilon), means + errors, times, rng
+            )
+            cell = {"algorithm": label, "epsilon": epsilon, "run": run}
+            yield from (
+                cell | {"rounds": n, "regret": r} for n, r in zip(times, regrets, strict=True)
+            )

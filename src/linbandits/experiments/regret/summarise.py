@@ -4,20 +4,25 @@ from linbandits.reporting.estimates import Tables, curves, formula, stack
 
 
 def summarise(runs: Tables) -> Tables:
-    parts, rows = [], runs["curves"]
+    parts, rows = [], runs["curves"].eval("each = regret / rounds")
     for epsilon, cell in rows.groupby("epsilon"):
-        name, line = f"ε = {epsilon:g}", epsilon * cell.predicted * cell.rounds
-        shown = line > cell.regret.groupby(cell.rounds).transform("mean") / 30
-        parts.append(curves(cell, "curves", name, "rounds", "regret"))
-        parts.append(formula("curves", f"{name}: linear term", cell.rounds[shown], line[shown]))
-    root = np.sqrt(rows.dimension * rows.rounds * np.log(rows.arms * rows.rounds))
-    parts.append(formula("curves", "√(dn log nk), slope ½", rows.rounds, root))
+        parts.append(curves(cell, "curves", f"ε = {epsilon:g}", "rounds", "each"))
+        if epsilon:
+            parts.append(
+                formula(
+                    "curves", f"ε = {epsilon:g}: its floor", cell.rounds, epsilon * cell.predicted
+                )
+            )
     slopes = runs["slopes"].assign(root=lambda table: np.sqrt(table.dimension))
     for case, name, kind in (
         ("adversarial", "Algorithm 1: adversarial errors", "measured"),
-        ("random", "Algorithm 1: random errors (control)", "control"),
+        ("random", "Algorithm 1: random errors", "control"),
         ("known", "Known ε (Remark D.1): adversarial errors", "measured"),
     ):
         parts.append(curves(slopes[slopes.case == case], "slopes", name, "root", "slope", kind))
     parts.append(formula("slopes", "Closed form, ¾(1 + 0.7√d)", slopes.root, slopes.predicted))
-    return {"regret_vs_n": stack(*parts)}
+    contests = (
+        curves(cell, f"ε = {epsilon:g}", cell.algorithm, "rounds", "regret")
+        for epsilon, cell in runs["contest"].groupby("epsilon")
+    )
+    return {"regret_vs_n": stack(*parts), "regret_algorithms": stack(*contests)}

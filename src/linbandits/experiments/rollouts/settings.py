@@ -8,13 +8,13 @@ from linbandits.runner.schema import Count, Fraction, Runs, Section, Shared, Som
 
 
 class Settings(Section):
-    states: Some[Annotated[Count, Field(ge=4, le=10**6)]] = [1024, 4096, 16_384]
+    states: Some[Annotated[Count, Field(ge=4, le=10**6)]] = [256, 1024, 4096, 16_384]
     rollouts: Some[Count] = [100, 10**4, 10**6, 10**8]  # m, from each pair of the core set
     gamma: Fraction = 0.8
-    runs: Runs = 4
+    runs: Runs = 20
     lake_rollouts: Some[Count] = [2, 10, 50]
     lake_gamma: Fraction = 0.9
-    lake_runs: Runs = 4
+    lake_runs: Runs = 8
 
 
 def jobs(settings: Settings, shared: Shared) -> Iterator[Job]:
@@ -26,8 +26,8 @@ def jobs(settings: Settings, shared: Shared) -> Iterator[Job]:
 
 def outputs(settings: Settings, shared: Shared) -> Outputs:
     caption = (
-        "Left: on the benign family, the loss falls with the number of samples down to a few ε, "
-        "and rises only mildly with the number of states. Right: plain rollouts on Gymnasium's "
-        "FrozenLake approach the values that value iteration finds."
+        "Left: on the benign family, the loss falls with the number of samples down to a few ε. "
+        "Middle: it rises slowly with the number of states, and far faster without features. "
+        "Right: plain rollouts on Gymnasium's FrozenLake approach the optimal values."
     )
     return Outputs({"planning_samples": caption})

@@ -1,8 +1,15 @@
+from typing import NamedTuple
+
+import numpy as np
+
+from linbandits.checks import Indices, Matrix, Vector
 from linbandits.instances import mdps
 from linbandits.planning import exact
-from linbandits.planning.budget import Budget, loss_bound, theorem_budget
+from linbandits.planning.budget import Budget, evaluation_error, theorem_budget
+from linbandits.planning.gaussian import GaussianRollouts
 from linbandits.planning.loop import core_estimator, iterate_policies
 from linbandits.planning.policy_iteration import PolicyIteration
+from linbandits.planning.protocols import Extension, Sampler
 from linbandits.planning.simulator import SimulatorRollouts, ToyText
 from linbandits.planning.tabular import CountRollouts
 from linbandits.runner.jobs import Rows
@@ -11,9 +18,26 @@ from linbandits.seeds import Seeds
 _DIMENSION, _EPSILON, _ITERATIONS = 8, 5e-4, 5
 
 
+class _EveryPair(NamedTuple):
+    """No features: every pair of a state and an action is rolled out."""
+
+    core: Indices
+
+    def predict(self, core_values: Vector) -> Vector:
+        return core_values
+
+
+def _loss(
+    task: mdps.Task, extension: Extension, sampler: Sampler, budget: Budget, optimal: Matrix,
+    rng: np.random.Generator,
+) -> float:  # fmt: skip
+    parts = extension, sampler, task.start, budget, task.gamma, rng
+    *_, last = iterate_policies(PolicyIteration(), *parts)
+    return exact.loss(task.model, last.improved, task.gamma, optimal)
+
+
 def budgets(_: None, seeds: Seeds, states: list[int], rollouts: list[int], gamma: float) -> Rows:
-    iterations, _rollouts, length = theorem_budget(_EPSILON, gamma, _DIMENSION, _DIMENSION, 0.05)
-    bound = loss_bound(_EPSILON, gamma, _DIMENSION, iterations) / _EPSILON
+    length = theorem_budget(_EPSILON, gamma, _DIMENSION, _DIMENSION, 0.05).length
     for size in states:
         for run, rng in seeds.each("budgets"):
             task = mdps.benign(_DIMENSION, gamma, _EPSILON, size, rng)
@@ -21,37 +45,33 @@ def budgets(_: None, seeds: Seeds, states: list[int], rollouts: list[int], gamma
                 core_estimator(task.features),
                 exact.optimal_values(task.model, gamma),
             )
+            cell = {"states": size, "run": run, "accuracy": evaluation_error(1, _DIMENSION)}
             for budget in (Budget(_ITERATIONS, number, length) for number in rollouts):
-                *_earlier, last = iterate_policies(
-                    PolicyIteration(),
-                    estimator,
-                    CountRollouts(task.model),
-                    task.start,
-                    budget,
-                    gamma,
-                    rng,
-                )
-                yield {
-                    "states": size, "run": run, "rollouts": budget.rollouts, "bound": bound,
-                    "samples": budget.samples(len(estimator.core)),
-                    "loss": exact.loss(task.model, last.improved, gamma, optimal) / _EPSILON,
-                }  # fmt: skip
+                loss = _loss(task, estimator, CountRollouts(task.model), budget, optimal, rng)
+                yield cell | {
+                    "features": True,
+                    "rollouts": budget.rollouts,
+                    "loss": loss / _EPSILON,
+                }
+            pairs = _EveryPair(np.arange(optimal.size))
+            spread = Budget(
+                _ITERATIONS, max(max(rollouts) * len(estimator.core) // optimal.size, 1), length
+            )
+            loss = _loss(task, pairs, GaussianRollouts(task.model), spread, optimal, rng)
+            yield cell | {"features": False, "rollouts": max(rollouts), "loss": loss / _EPSILON}
 
 
 def lake(_: None, seeds: Seeds, rollouts: list[int], gamma: float) -> Rows:
     import gymnasium
 
-    task = mdps.frozen_lake(gamma)
+    task, length = mdps.frozen_lake(gamma), round(4 / (1 - gamma))
     estimator, optimal = core_estimator(task.features), exact.optimal_values(task.model, gamma)
-    for number in rollouts:
-        budget = Budget(_ITERATIONS, number, round(4 / (1 - gamma)))
+    for number, steps in (*((number, length) for number in rollouts), (max(rollouts), 1)):
         for run, rng in seeds.each("lake", number):
             simulator = SimulatorRollouts(ToyText(gymnasium.make("FrozenLake-v1")))
-            *_earlier, last = iterate_policies(
-                PolicyIteration(), estimator, simulator, task.start, budget, gamma, rng
-            )
+            budget = Budget(_ITERATIONS, number, steps)
             yield {
-                "rollouts": number, "run": run, "samples": simulator.samples,
-                "loss": exact.loss(task.model, last.improved, gamma, optimal),
+                "rollouts": number, "myopic": steps == 1, "run": run,
+                "loss": _loss(task, estimator, simulator, budget, optimal, rng),
                 "first_loss": exact.loss(task.model, task.start, gamma, optimal),
             }  # fmt: skip

@@ -10,11 +10,14 @@ from linbandits.reporting.verdicts import THEORY, Finding, claim, untestable
     "A near-optimal design costs O(kd² log log d).",
     "It takes at most 4d log log d steps, each of cost kd.",
     "timings.csv",
+    control="√d for d",
 )
-def designs(runs: Tables) -> Finding:
+def designs(runs: Tables, control: bool) -> Finding:
     rows = runs["steps"]
-    share = (rows.steps / (rows.dimension * np.log(np.log(rows.dimension)))).max()
-    return Finding(f"At most {share:.2f} d log log d steps.", share <= 4)
+    share = (
+        rows.steps / (rows.dimension ** (0.5 if control else 1) * np.log(np.log(rows.dimension)))
+    ).max()
+    return Finding(f"The constant is at most {share:.2f}.", share <= 4)
 
 
 @claim(
@@ -23,9 +26,10 @@ def designs(runs: Tables) -> Finding:
     "Algorithm 1 needs O(log n) designs.",
     "It has at most log₂ n phases.",
     "timings.csv",
+    control="Phases that grow by a fifth",
 )
-def phases(runs: Tables) -> Finding:
-    share = runs["steps"].eval("phases / doublings").max()
+def phases(runs: Tables, control: bool) -> Finding:
+    share = runs["steps"].eval(f"{'slow_' * control}phases / doublings").max()
     return Finding(f"At most {share:.2f} log₂ n phases.", share <= 1)
 
 

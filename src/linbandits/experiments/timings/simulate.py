@@ -8,22 +8,24 @@ import numpy as np
 
 from linbandits.design.kiefer_wolfowitz import core_set
 from linbandits.instances import mdps
-from linbandits.instances.bandit import GaussianRewards
 from linbandits.instances.features import sphere
 from linbandits.planning.budget import Budget
 from linbandits.planning.loop import core_estimator, iterate_policies
 from linbandits.planning.policy_iteration import PolicyIteration
 from linbandits.planning.tabular import PlainRollouts
 from linbandits.regret.elimination import Elimination
+from linbandits.regret.environment import GaussianRewards
 from linbandits.regret.loop import run_by_phase
 from linbandits.runner.jobs import Rows
 from linbandits.seeds import Seeds
 
 
-def _phases(count: int, horizon: int, rng: np.random.Generator) -> int:
+def _phases(count: int, horizon: int, rng: np.random.Generator, growth: float = 2) -> int:
     arms = sphere(16, count, rng)
     rewards = GaussianRewards(arms @ arms[0] / 2, rng)
-    run_by_phase(Elimination(arms, 1 / count / horizon), rewards, horizon)
+    learner = Elimination(arms, 1 / count / horizon)
+    learner.growth = growth
+    run_by_phase(learner, rewards, horizon)
     return len(rewards.rounds) - 1
 
 
@@ -50,6 +52,7 @@ def steps(_: None, seeds: Seeds, scales: list[int]) -> Rows:
                 "dimension": dimension, "horizon": horizon, "run": run,
                 "steps": dimension + core_set(sphere(dimension, 16 * dimension, rng)).steps,
                 "phases": _phases(256, min(horizon, 10**15), rng), "doublings": math.log2(horizon),
+                "slow_phases": _phases(256, min(horizon, 10**15), rng, 1.2),
             }  # fmt: skip
 
 

@@ -1,12 +1,9 @@
 """A sampling rule written in plain Python, outside this package."""
 
 import inspect
-import runpy
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from numbers import Integral
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -21,17 +18,31 @@ from linbandits.identification.protocols import (
     StartRule,
 )
 from linbandits.identification.registry import Rule
+from linbandits.own_code import name_of
 
 
 @dataclass(frozen=True)
 class Observations:
-    """All that a sampling rule may know. Rewards are in units of σ, and arrays are read-only."""
+    """All that a sampling rule may know. Rewards are in units of σ, and arrays are read-only.
 
-    arms: Matrix  # distinct arms, in well-conditioned coordinates of their span
+    Attributes:
+        arms: The distinct arms, in well-conditioned coordinates of their span.
+        counts: Each arm's pulls.
+        sums: Each arm's sum of rewards.
+        means: Each arm's least-squares estimate.
+        inverse: The inverse of the information matrix, in the coordinates of `arms`.
+        leader: The arm that would be the answer now.
+        delta: The chance of a wrong answer that is accepted.
+        epsilon: The bound on the model's error.
+        tolerance: How close to the best will do.
+        rng: The generator for any randomness.
+    """
+
+    arms: Matrix
     counts: Vector
     sums: Vector
-    means: Vector  # least-squares estimates
-    inverse: Matrix  # of the information matrix, in the coordinates of `arms`
+    means: Vector
+    inverse: Matrix
     leader: int
     delta: float
     epsilon: float
@@ -49,7 +60,7 @@ class Plain:
     def __init__(
         self, source: Source, problem: Problem, question: Question, rng: np.random.Generator
     ) -> None:
-        self.name = getattr(source, "__name__", repr(source))
+        self.name = name_of(source)
         self.step: Any = getattr(source(), "choose", None) if inspect.isclass(source) else source
         if not self.step:
             raise InputError(f"the class {self.name} needs a method choose(seen)")
@@ -69,22 +80,10 @@ class Plain:
         return int(arm)
 
 
-def load_rule(file: str, rule: str) -> Callable[..., Any]:
-    """A function or a class from a user's file."""
-    if not Path(file).is_file():
-        raise InputError(f"{file}: no such file")
-    found = runpy.run_path(file).get(rule)
-    if not callable(found):
-        raise InputError(
-            f"{file} defines no function or class called {rule!r}. Name yours, as {file}:NAME in "
-            "a command or as `rule` in a config"
-        )
-    return found
-
-
 def adapt(source: Source) -> tuple[Rule, StartRule]:
     """A function of `Observations` is memoryless; a class with `choose` is made anew each run."""
     if not callable(source):
         raise InputError(f"an algorithm is a name, a function or a class itself, not {source!r}")
-    name = getattr(source, "__name__", repr(source))
-    return Rule(name, "plain:adapt", memoryless=not inspect.isclass(source)), partial(Plain, source)
+    return Rule(name_of(source), "plain:adapt", memoryless=not inspect.isclass(source)), partial(
+        Plain, source
+    )

@@ -31,7 +31,13 @@ from linbandits.identification.estimator import (
     solve_difference,
     variances_against,
 )
-from linbandits.identification.mixing import best_mixture, bias_factor, both_measured
+from linbandits.identification.mixing import (
+    best_mixture,
+    bias_factor,
+    both_measured,
+    own_lead,
+    total_weight,
+)
 from linbandits.identification.problem import Problem
 from linbandits.identification.protocols import (
     Answer,
@@ -130,9 +136,18 @@ def _mixed_route(rule: RobustGap, contrast: Contrast, strictness: float, fit: Es
     for point in (high, low):  # Or an unlucky average could make direct comparison look hopeless.
         if point != ORIGIN and fit.precision[point] < _LEAST_SHARE * fit.information():
             return point
-    solve_difference(fit, high, low, rule.direction)
-    beta = _EARLY * strictness * rule.mixed_beta
-    share = best_mixture(fit, contrast, along, rule.epsilon, 0.0, beta)[0]
+    variance = solve_difference(fit, high, low, rule.direction)
+    share = best_mixture(
+        fit, contrast, along, rule.epsilon, 0.0, strictness * _EARLY * rule.mixed_beta
+    )[0]
+    # In the long run an estimator is worth its lead over |c|₁. Least squares gets some grace.
+    lead = _gap(fit.means, contrast) - rule.epsilon * bias_factor(fit.precision, along, high, low)
+    hope = (lead + 2 * math.sqrt(strictness * variance)) / total_weight(fit.precision, along)
+    own, error = own_lead(fit, contrast, strictness)
+    if hope < max(own - error, min(error, _gap(fit.means, contrast))) / (
+        1 + (min(high, low) != ORIGIN)
+    ):
+        share = 0.0
     for k in range(len(rule.gains)):
         direct = ((k == high) - (k == low)) / max(fit.precision[k], 1e-9)
         rule.gains[k] = -abs(share * along[k] + (1 - share) * direct)

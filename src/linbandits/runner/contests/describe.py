@@ -26,11 +26,25 @@ def own_instances(shared: Shared) -> Iterator[tuple[str, Instances]]:
         yield name, Instances(f"{_HERE}.own_cases:table", arguments, (str(own.arms),))
 
 
+def own_sweeps(shared: Shared) -> Iterator[tuple[str, Instances]]:
+    for name, own in shared.own_sweeps.items():
+        told = {"epsilon", "tolerance"}
+        arguments = {
+            "name": name,
+            **own.model_dump(exclude=told),
+            "options": own.model_dump(include=told),
+        }
+        yield name, Instances(f"{_HERE}.cases:swept", arguments)
+
+
 def contest(
     table: str, algorithm: str, instances: Instances, cells: list[dict[str, Any]], runs: int,
-    cap: int, shared: Shared, most: int, batch: int = 1,
+    cap: int, shared: Shared, most: int, batch: int = 1, threshold: str | None = None,
 ) -> Job:  # fmt: skip
-    """Runs of one algorithm on each instance, under each cell of options."""
+    """Runs of one algorithm on each instance, under each cell of options.
+
+    `threshold` names one of the config's own, which then stops the runs.
+    """
     arguments = {"algorithm": algorithm, "cells": cells, "cap": cap, "batch": batch}
     files: tuple[str, ...] = ()
     parts, traits = set(), RULES.get(algorithm)
@@ -44,10 +58,18 @@ def contest(
         own = shared.own_algorithms[algorithm]
         arguments["source"] = own.model_dump(mode="json")
         files, most = (str(own.file),), max(most // 100, 1)
+    if threshold:
+        mine = shared.own_thresholds[threshold]
+        arguments["threshold"] = {
+            "file": str(mine.file),
+            "name": mine.name or "threshold",
+            "label": threshold,
+        }
+        files += (str(mine.file),)
     label = traits.label if traits else algorithm
     return Job(
         table, f"{_HERE}.identify:identify", arguments | {"label": label}, instances, runs, most,
-        algorithm, files, tuple(sorted(parts)), repr(traits),
+        threshold or algorithm, files, tuple(sorted(parts)), repr(traits),
     )  # fmt: skip
 
 

@@ -1,0 +1,78 @@
+"""Adversarial runs that begin with a log, and the control for all adversarial cases."""
+
+import math
+from contextlib import nullcontext
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from linbandits.compiled.mode import interpreted
+from linbandits.identification.learner import Learner
+from linbandits.identification.options import Options
+from linbandits.identification.setup import Setup
+from linbandits.identification.shortlist import shortlist_setup
+from linbandits.identification.trial import Trial, outcome, trials
+from linbandits.runner.contests.cases import Case
+from linbandits.runner.jobs import Rows
+from linbandits.seeds import Seeds
+
+# The control stops once each contrast is one standard error above 0.
+_HASTY: dict[str, Any] = {
+    "stopping": "naive",
+    "delta": math.exp(-0.5),
+    "estimate_sigma": False,
+    "epsilon": 0,
+}
+_LOGGED, _SHORTLIST, _TOLERANCE = 40, 3, 1.0
+
+
+def _row(name: str, guarantee: str, run: int, delta: float, trial: Trial) -> dict[str, Any]:
+    return {
+        "instance": name, "guarantee": guarantee, "preset": "safe", "delta": delta, "run": run,
+        "samples": trial.samples, "capped": trial.capped, "wrong": trial.wrong,
+    }  # fmt: skip
+
+
+def hasty(instances: list[Case], seeds: Seeds, delta: float) -> Rows:
+    for case in instances:
+        setup = Setup(case.arms, Options(**case.options | _HASTY), "uniform", case.items)
+        with interpreted():  # Its runs are too short to pay for compiling.
+            found = list(trials(setup, case.means, (rng for _, rng in seeds.each(case.name)), 30))
+        for run, trial in zip(seeds.runs, found, strict=True):
+            yield _row(case.name, case.tags["guarantee"], run, delta, trial)
+
+
+def _from_sorted_log(setup: Setup, control: bool, rng: np.random.Generator) -> Trial:
+    """A few arms are just over the tolerance above the others. The log has 80 rows."""
+    count = setup.problem.count
+    means = 1.001 * _TOLERANCE * (np.arange(count) % 8 == 0)
+    rewards = rng.normal(means, size=(2 * _LOGGED // count, count))
+    if setup.problem.separate:  # The first arms are the shortlist, so put the luckiest there.
+        order = np.argsort(-rewards.mean(axis=0))
+        means, rewards = means[order], rewards[:, order]
+    learner = Learner(setup, rng)
+    if control:  # It trusts the log as it stands.
+        learner.absorb(np.full(len(means), 1.0 * len(rewards)), rewards.sum(axis=0))
+        return outcome(learner, means, True)
+    for part in np.array_split(np.argsort(rewards, axis=None), 4):
+        arms, values = part % len(means), rewards.ravel()[part]
+        counts, sums = np.bincount(arms, None, len(means)), np.bincount(arms, values, len(means))
+        learner.absorb(1.0 * counts, sums, values @ values - sums @ (sums / counts.clip(1)))
+    return outcome(learner, means, learner.run(means, rng.standard_normal, 10**6))
+
+
+def logs(_: None, seeds: Seeds, delta: float, control: bool) -> Rows:
+    known = Options(delta=delta, tolerance=_TOLERANCE)
+    unknown = replace(known, estimate_sigma=True)
+    shortlisted = partial(shortlist_setup, _LOGGED, np.arange(_SHORTLIST), _LOGGED)
+    for name, guarantee, setup in (
+        ("a shortlist picked by lucky noise", "finalists", shortlisted(known)),
+        ("a lucky shortlist, from a sorted log, with σ unknown", "finalists", shortlisted(unknown)),
+        ("unknown σ, a log sorted by outcome", "unknown σ", Setup(np.eye(2), unknown, None)),
+    ):
+        for run, rng in seeds.each(name):
+            with interpreted() if control else nullcontext():
+                trial = _from_sorted_log(setup, control, rng)
+            yield _row(name, guarantee, run, delta, trial)

@@ -1,0 +1,52 @@
+"""The literature's instances by name, with their parameters' defaults."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from linbandits import checks
+from linbandits.checks import InputError
+from linbandits.instances import best_arm, features, regret
+from linbandits.instances.bandit import Bandit
+
+FAMILIES: dict[str, dict[str, float]] = {
+    "soare": {"dimension": 2, "angle": 0.1, "lift": 0.0},
+    "sphere": {"dimension": 6, "count": 20},
+    "fan": {"count": 20},
+    "equal-gaps": {"count": 10, "gap": 1.0},
+    "ladder": {"dimension": 8, "epsilon": 0.01},
+    "needle": {"dimension": 16, "epsilon": 0.1},
+}
+_MOST = {"dimension": 1024, "count": 50_000}
+
+
+def parameters_of(family: str, given: Mapping[str, float]) -> dict[str, Any]:
+    defaults = checks.entry("an instance", FAMILIES, family)
+    values: dict[str, Any] = dict(defaults)
+    for key, value in given.items():
+        checks.entry(f"a parameter of {family}", defaults, key)
+        values[key] = checks.non_negative(key, value)
+        if key in _MOST:
+            most = 2000 if family == "equal-gaps" else _MOST[key]
+            values[key] = checks.whole(key, value if value % 1 else int(value), 2, most)  # type: ignore[arg-type]
+    if family == "ladder" and values["dimension"] % 2:
+        raise InputError("a ladder's dimension must be even")
+    return values
+
+
+def named(family: str, given: Mapping[str, float], rng: np.random.Generator) -> Bandit:
+    values = parameters_of(family, given)
+    if family == "soare":
+        return best_arm.three_arms(**values)
+    if family == "equal-gaps":
+        return best_arm.orthogonal([values["gap"]] + [0] * (values["count"] - 1))
+    if family == "ladder":
+        return Bandit(
+            arms := regret.ladder(values["dimension"]), regret.ladder_means(arms, values["epsilon"])
+        )
+    if family == "needle":
+        arms, height = features.kerdock(values["dimension"]), 1 + math.sqrt(values["dimension"])
+        return Bandit(arms, regret.needle(len(arms), values["epsilon"] * height, rng))
+    return getattr(best_arm, family)(**values, rng=rng)

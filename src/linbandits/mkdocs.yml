@@ -1,0 +1,29 @@
+# `make docs` gathers the pages in build/manual, and builds the site in site/.
+site_name: linbandits
+docs_dir: build/manual
+use_directory_urls: false
+theme: {name: readthedocs, highlightjs: false}
+markdown_extensions: [tables, fenced_code]
+validation: {anchors: warn, omitted_files: info}
+nav:
+  - Overview: README.md
+  - Tutorial: docs/tutorial.md
+  - Terms and papers: docs/terms.md
+  - Your own data:
+      - Commands and files: docs/commands.md
+      - Advice: docs/learned.md
+      - Guarantees: docs/guarantees.md
+      - Python: docs/api.md
+      - API reference: docs/reference.md
+      - Other tools: docs/peers.md
+  - The replication:
+      - Verdicts: figures/claims.md
+      - Experiments: docs/experiments.md
+      - Errata: docs/errata.md
+      - The pipeline: docs/config.md
+      - Your own algorithms: docs/extending.md
+      - Clusters: docs/clusters.md
+  - Inside:
+      - Proofs: docs/proofs.md
+      - Performance: docs/performance.md
+      - Architecture: docs/architecture.md
