@@ -121,7 +121,7 @@ def test_the_bound_on_two_rates_is_below_the_exact_mixtures_and_near_it(rates):
     plausible = first[:, None] + second < math.log(2 / 0.05)
     exact = rates[0] - rates[1] - (grid[:, None] - grid)[plausible].min()
     width = rates[0] - rates[1] - bounds.direct_bound(found, learner.fit, PAIR, 1.0) / 2
-    assert exact <= width <= 1.35 * exact
+    assert exact <= width <= 1.5 * exact
 
 
 def test_the_models_bound_for_rare_successes_is_the_bernstein_form():

@@ -55,7 +55,8 @@ def test_a_rule_that_cannot_serve_a_question_says_why():
 def test_a_questions_answer_turns_exactly_at_its_closest_alternative(name):
     rng = np.random.default_rng(0)
     arms = np.insert(rng.standard_normal((6, 2)), 0, 1, axis=1)
-    learner = Learner(Setup(arms, Options(preset="paper", question=name, level=0.4), None), rng)
+    options = Options(preset="paper", question=name, level=0.4, top=2 if name == "top-m" else None)
+    learner = Learner(Setup(arms, options, None), rng)
     learner.absorb(np.full(6, 100.0), 100 * arms @ [1, 0.5, -0.3])
     question, answer, means = learner.question, learner.answer, learner.fit.means
     question.closest(answer, learner.fit, np.full(6, 1 / 6), 1.0, shift := np.zeros(6))

@@ -28,6 +28,7 @@ SHARES = "a,b,c / 1,0,0 / 0,1,0 / 0,0,1 / 0.33,0.33,0.33 / 0.5,0.5,0 / 0.17,0.17
         ("arm,1,2 / p,1,0 / q,0,1 / r,1,1 / s,2,5", ["--formula", "`1` + `2`"], 4, 3, ""),
         ("C,I,t / 1,0,a / 0,1,b / 1,1,a / 2,5,b / 3,1,a", ["--formula", "C + I + C(t)"], 5, 4, ""),
         (DATES, ["--formula", "day + I(center(day)**2)"], 5, 3, ""),
+        ("Made,today / a,b" + " / p,q / r,s" * 3, [], 7, 3, "--skip-rows"),
         ("x y / 1 0 / 0 1", ["--separator", " "], 2, 2, ""),
     ],
 )
@@ -46,6 +47,7 @@ def test_an_awkward_table_is_read_rightly(command, text, options, arms, rank, wa
     ("text", "options", "message"),
     [
         ("z,5,5 / arm,u,v / p,1,0 / q,0,1", [], "looks like data"),
+        ("field / mail / name / phone", [], "--skip-rows"),
         (",u,v / 0,1,0 / 1,0,1", [], "row index"),
         ("x y / 1 0 / 0 1", [], "--separator"),
         ("gas,100 / fan,150 / gas,200", [], "Add a header"),
@@ -175,9 +177,9 @@ def test_random_tables_in_random_dialects_are_read_back_equal_or_refused(tmp_pat
     for seed in range(400):
         rng = np.random.default_rng(seed)
         size, columns = rng.integers(2, 9), {}
-        for name in rng.permutation(["dose", "heat, °C", "base", "kind"])[
-            : rng.integers(1, 5)
-        ].tolist():
+        # With one column, or with no number, a title or a decimal comma cannot be told from data.
+        others = rng.permutation(["dose", "base", "kind"])[: rng.integers(1, 4)]
+        for name in rng.permutation(["heat, °C", *others]).tolist():
             numbers = rng.normal(0, 10.0 ** rng.integers(3), size).round(rng.integers(4))
             columns[name] = (
                 rng.choice(words, size) if name in ("base", "kind") else numbers

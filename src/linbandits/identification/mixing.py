@@ -74,9 +74,11 @@ def best_mixture(
     model = _spread(fit.precision, along, scale)
     fall, curve, share = own - shared, own - 2 * shared + model, 0.0
     excess = 2 * beta * curve - slope * slope
-    if excess <= 0 < slope:  # The averages contradict ε, and measuring the two points will tell.
+    if curve <= 1e-9 * own:  # The two are the same estimator.
+        share = 1.0
+    elif excess <= 0 < slope:  # The averages contradict ε, and measuring the two points will tell.
         share = _FARTHEST
-    elif curve > 1e-9 * own and excess > 0:
+    elif excess > 0:
         floor = max(own - fall * fall / curve, 0.0)
         share = min(max(fall / curve + slope * math.sqrt(floor / curve / excess), 0.0), _FARTHEST)
     spread = (1 - share) ** 2 * own + 2 * share * (1 - share) * shared + share * share * model

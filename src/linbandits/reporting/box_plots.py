@@ -58,7 +58,9 @@ def box_plots(
     table: pd.DataFrame, title: str, published: str = "", what: str = "pulls until stopping"
 ) -> Figure:
     panels = [rows for _, rows in table.groupby("panel", sort=False)]
-    figure, all_axes = canvas(title, len(panels), min(len(panels), 2), 0.8 + 0.19 * len(panels[0]))
+    figure, all_axes = canvas(
+        title, len(panels), min(len(panels), 2), 0.8 + 0.19 * max(len(panels[0]), 6)
+    )
     for axes, rows in zip(all_axes, panels, strict=True):
         _panel(axes, rows, what)
     handles = [Line2D([], [], label="mean, with its 95% interval", **_MEAN)]  # type: ignore[arg-type]

@@ -17,12 +17,16 @@ def is_numeric(sheet: Sheet, column: str) -> bool:
     return any(numerals.is_number(c) or c.casefold() in _MISSING for c in set(sheet.filled(column)))
 
 
+def plainly(cell: str) -> str:
+    """Without its letter case, its spacing or a last full stop."""
+    return " ".join(unicodedata.normalize("NFKC", cell).casefold().rstrip(".").split())
+
+
 def check_levels(sheet: Sheet, column: str) -> None:
     """'Water' and 'water' are probably one level, but 'Co' and 'CO' are two."""
     spellings: dict[str, str] = {}
     for cell in dict.fromkeys(sheet.columns[column]):
-        plain = " ".join(unicodedata.normalize("NFKC", cell).casefold().rstrip(".").split())
-        if (first := spellings.setdefault(plain, cell)) != cell:
+        if (first := spellings.setdefault(plainly(cell), cell)) != cell:
             problem = f"{cell!r} and {first!r} differ only in letter case, spacing or a full stop"
             hint = "If they are two levels, name the column with --categorical"
             raise sheet.fault(sheet.columns[column].index(cell), column, f"{problem}. {hint}")

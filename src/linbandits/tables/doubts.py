@@ -23,6 +23,16 @@ def refuse_unnamed(source: str, columns: list[str]) -> None:
 
 
 def column_warnings(factors: pd.DataFrame, categorical: set[str]) -> Iterator[str]:
+    words = factors.select_dtypes("category")
+    lone = (words == words.head(1).to_numpy()).sum() == 1
+    if (
+        words.shape[1] == factors.shape[1] > 0
+        and (lone & (2 * words.nunique() <= len(words))).all()
+    ):
+        yield (
+            "Every level of the first row stands nowhere else. If that row is the header, below a "
+            "title, give --skip-rows."
+        )
     for name, column in factors.items():
         distinct = column.nunique() == len(column) > 2
         if column.dtype != "category":

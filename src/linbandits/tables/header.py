@@ -31,6 +31,13 @@ def _is_title(above: list[str], cells: list[str], below: list[Row], known: set[s
     return _has_known(cells, known) and not any(map(is_number, cells))
 
 
+def _either(source: str, first: Row, second: Row) -> InputError:
+    return InputError(
+        f"{source}: row {first[0]} or row {second[0]} could be the header. Say how many rows stand "
+        "above it with --skip-rows"
+    )
+
+
 def header_place(source: str, rows: list[Row], known: set[str]) -> int:
     """The first row of several cells, unless a later one is plainly the header and not data."""
     width = Counter(len(cells) for _, cells in rows[:_SAMPLE_ROWS]).most_common(1)[0][0]
@@ -39,7 +46,9 @@ def header_place(source: str, rows: list[Row], known: set[str]) -> int:
         labelled = (
             p for p, (_, cells) in enumerate(rows[:_MOST_TITLES]) if _has_known(cells, known)
         )
-        wide = [next(labelled, 0)]
+        if later := next(labelled, 0):  # In one column, a title looks just like data.
+            raise _either(source, rows[0], rows[later])
+        wide = [0]
     place = wide[0]
     for later in wide[1:_MOST_TITLES]:
         above, cells, below = rows[place][1], rows[later][1], rows[later + 1 : _SAMPLE_ROWS]
@@ -50,10 +59,7 @@ def header_place(source: str, rows: list[Row], known: set[str]) -> int:
         if len(above) < len(cells) or _numeric_places(below) or not below:
             place = later
         elif later == place + 1:
-            raise InputError(
-                f"{source}: row {rows[place][0]} or row {rows[later][0]} could be the header. Say "
-                "how many rows stand above it with --skip-rows"
-            )
+            raise _either(source, rows[place], rows[later])
     _refuse_data(source, rows, place, known)
     return place
 

@@ -10,7 +10,7 @@ import pandas as pd
 
 from linbandits.checks import Indices, InputError
 from linbandits.tables.candidates import Arms
-from linbandits.tables.columns import read_numbers
+from linbandits.tables.columns import plainly, read_numbers
 from linbandits.tables.sheet import Sheet, matches
 from linbandits.tables.writing import defused
 
@@ -29,7 +29,7 @@ def _loosely(cell: str) -> str:
     whole, _, decimals = cell.replace(",", ".").partition(".")
     if decimals.isdigit() and whole.lstrip("-").isdigit():
         return f"{whole}.{decimals}".rstrip("0").rstrip(".")
-    return " ".join(cell.casefold().split())
+    return plainly(cell)
 
 
 def _looked_up(sheet: Sheet, column: str, names: Sequence[str]) -> Indices:
