@@ -4,15 +4,17 @@ A rival j is ruled out through any c with A'c = a_best - a_j, whose worst bias i
 ε|c - e_best + e_j|₁. So 1/T*_ε = max_w min_j max_c (c·μ - bias)₊² / (2 Σ c²/w).
 """
 
-import warnings
+from typing import Any
 
 import numpy as np
+from scipy import sparse
 from scipy.optimize import brentq
 
 from linbandits import checks
-from linbandits.checks import InputError, Matrix, SolverError, Vector
+from linbandits.checks import InputError, Matrix, Vector
 from linbandits.design.log_det import inverse_root
 from linbandits.design.oracle import best_arm_design, best_arm_margins
+from linbandits.design.programs import Affine, cone_program, unknowns
 from linbandits.design.result import Design
 
 MOST_EXACT_ARMS = 60
@@ -66,29 +68,15 @@ def misspecified_design(
     return Design(weights, time, min(lower, time), rank, capped=bool(time > lower * (1 + accuracy)))
 
 
-def _solve(objective: object, constraints: list[object]) -> float:
-    import cvxpy as cp
-
-    program = cp.Problem(cp.Minimize(objective), constraints)
-    with warnings.catch_warnings():  # The duality gap says how accurate the solution is.
-        warnings.simplefilter("ignore")
-        try:
-            program.solve(solver=cp.CLARABEL)
-        except cp.SolverError as error:
-            raise SolverError(f"the cone program for T* could not be solved: {error}") from None
-    if program.status == cp.USER_LIMIT:
-        raise SolverError("the cone program for T* reached its limit of steps")
-    if program.status not in (cp.OPTIMAL, cp.OPTIMAL_INACCURATE):
+def _solve(*program: Any) -> Vector:
+    if (found := cone_program(*program)) is None:
         raise InputError("the means are farther than epsilon from the span of the features")
-    return float(program.value)
+    return found
 
 
-def _square_below(root: object, first: object, second: object) -> object:
-    """root² ≤ first * second, entry by entry."""
-    import cvxpy as cp
-
-    legs = [cp.vec(2 * root, order="C"), cp.vec(first - second, order="C")]  # type: ignore[operator]
-    return cp.SOC(cp.vec(first + second, order="C"), cp.vstack(legs))  # type: ignore[operator]
+def _by_rival(rivals: int, matrix: Matrix) -> Affine:
+    """Applies a matrix to each rival's run of entries."""
+    return sparse.kron(sparse.eye_array(rivals), np.atleast_2d(matrix), format="csr")
 
 
 def _contrasts(count: int, best: int) -> Matrix:
@@ -100,21 +88,20 @@ def _primal(
     arms: Matrix, means: Vector, best: int, margins: Vector, epsilon: float
 ) -> tuple[Vector, float]:
     """Fewest pulls such that each rival has an estimator, scaled to margin 1, of variance 1/2."""
-    import cvxpy as cp
-
-    count, contrasts = len(arms), _contrasts(len(arms), best)
-    gaps = np.delete(margins, best)
-    pulls, scales = cp.Variable(count, nonneg=True), cp.Variable(count - 1, nonneg=True)
-    detours, variances = cp.Variable(contrasts.shape), cp.Variable(contrasts.shape)
-    estimators = cp.diag(scales) @ contrasts + detours
-    lead = cp.multiply(scales, gaps) + detours @ means - epsilon * cp.norm1(detours, axis=1)
-    each = np.ones((count - 1, 1)) @ cp.reshape(pulls, (1, count), order="C")
-    limits = [detours @ arms == 0, lead >= 1, cp.sum(variances, axis=1) <= 0.5]
-    _solve(cp.sum(pulls), [*limits, _square_below(estimators, variances, each)])
-    weights = np.maximum(pulls.value, 1e-12 * pulls.value.max())
+    contrasts, gaps = _contrasts(len(arms), best), np.delete(margins, best)
+    rivals, count = contrasts.shape
+    pulls, scales, detours, sizes, variances, one = unknowns(count, rivals, *[contrasts.size] * 3)
+    rival, arm = np.divmod(np.arange(contrasts.size), count)
+    summed, ones = _by_rival(rivals, np.ones(count)), one[np.zeros(rivals, dtype=np.int64)]
+    lead = gaps[:, None] * scales + _by_rival(rivals, means) @ detours - epsilon * summed @ sizes
+    limits = [scales, sizes - detours, sizes + detours, lead - ones, ones / 2 - summed @ variances]
+    estimators = contrasts.reshape(-1, 1) * scales[rival] + detours
+    unbiased = _by_rival(rivals, arms.T) @ detours
+    point = _solve(pulls, [unbiased], limits, estimators, variances, pulls[arm])
+    weights = np.maximum(pulls @ point, 1e-12 * (pulls @ point).max())
     weights /= weights.sum()
     # The time afresh, from estimators made exactly unbiased by a least-squares correction.
-    found = detours.value / scales.value[:, None]
+    found = (detours @ point).reshape(rivals, count) / (scales @ point)[:, None]
     whitened = arms @ inverse_root(arms, weights)
     found -= found @ whitened @ (whitened.T * weights)
     leads = gaps + found @ means - epsilon * np.abs(found).sum(axis=1)
@@ -123,23 +110,22 @@ def _primal(
 
 def _dual(arms: Matrix, means: Vector, best: int, margins: Vector, epsilon: float) -> float:
     """A lower bound: a mixture of alternatives that no single arm tells well from the means."""
-    import cvxpy as cp
-
-    count, contrasts = len(arms), _contrasts(len(arms), best)
-    shares = cp.Variable(count - 1, nonneg=True)
-    each = cp.reshape(shares, (count - 1, 1), order="C") @ np.ones((1, count))
+    contrasts = _contrasts(len(arms), best)
+    (rivals, count), rank = contrasts.shape, arms.shape[1]
     # Each alternative's parameter and shift from the means are multiplied by its share.
-    parameters = cp.Variable((count - 1, arms.shape[1]))
-    shifts, costs = cp.Variable(contrasts.shape), cp.Variable(contrasts.shape)
-    residuals = means - arms @ np.linalg.lstsq(arms, means)[0]
-    misfit = each @ np.diag(residuals) - shifts - parameters @ arms.T
-    overtakes = cp.sum(cp.multiply(shifts, contrasts), axis=1)
+    shares, parameters, shifts, costs, one = unknowns(rivals, rivals * rank, *[contrasts.size] * 2)
+    rival, arm = np.divmod(np.arange(contrasts.size), count)
+    each, residuals = shares[rival], means - arms @ np.linalg.lstsq(arms, means)[0]
+    misfit = residuals[arm, None] * each - shifts - _by_rival(rivals, arms) @ parameters
+    overtakes = _by_rival(rivals, np.ones(count)) @ (contrasts.reshape(-1, 1) * shifts)
+    by_arm = sparse.hstack([sparse.eye_array(count)] * rivals, format="csr")
     limits = [
-        cp.abs(misfit) <= epsilon * each,
-        overtakes >= cp.multiply(shares, np.delete(margins, best)),
-        cp.sum(costs, axis=0) <= 2,
+        epsilon * each - misfit,
+        epsilon * each + misfit,
+        overtakes - np.delete(margins, best)[:, None] * shares,
+        2 * one[np.zeros(count, dtype=np.int64)] - by_arm @ costs,
     ]
-    return -_solve(-cp.sum(shares), [*limits, _square_below(shifts, costs, each)])
+    return float((shares @ _solve(-shares, [], limits, shifts, costs, each)).sum())
 
 
 def _two_estimators(
