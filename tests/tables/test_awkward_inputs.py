@@ -29,6 +29,7 @@ SHARES = "a,b,c / 1,0,0 / 0,1,0 / 0,0,1 / 0.33,0.33,0.33 / 0.5,0.5,0 / 0.17,0.17
         ("C,I,t / 1,0,a / 0,1,b / 1,1,a / 2,5,b / 3,1,a", ["--formula", "C + I + C(t)"], 5, 4, ""),
         (DATES, ["--formula", "day + I(center(day)**2)"], 5, 3, ""),
         ("Made,today / a,b" + " / p,q / r,s" * 3, [], 7, 3, "--skip-rows"),
+        (THREE, ["--formula", "(u+v)**30 + I((u+v)**30)"], 3, 3, ""),
         ("x y / 1 0 / 0 1", ["--separator", " "], 2, 2, ""),
     ],
 )
@@ -55,7 +56,6 @@ def test_an_awkward_table_is_read_rightly(command, text, options, arms, rank, wa
         ("arm;x / p;1.5 / q;2", ["--decimal", ","], "decimal mark"),
         (DATES, ["--formula", "day + I(day**2)"], "center(day)"),
         ("oven,t / gas,1 / fan,2", ["--formula", "C(oven, levels=['gas']) + t"], "fan"),
-        (THREE, ["--formula", "(u+v)**30"], "past the limit"),
         (THREE, ["--formula", "poly(u,100000)"], "past the limit"),
     ],
 )

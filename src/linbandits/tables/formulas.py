@@ -4,7 +4,6 @@ import math
 import re
 import warnings
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -16,7 +15,7 @@ from linbandits.tables import limits
 from linbandits.tables.numerals import is_number
 from linbandits.tables.sheet import matches
 
-_MOST_DEGREE, _MOST_PARSED = 50, 200_000
+_MOST_DEGREE, _MOST_PARSED = 50, 1_000_000
 
 
 def _words(formula: str) -> set[str]:
@@ -45,26 +44,32 @@ def _check_terms(source: str, formula: str, columns: int) -> None:
     terms = [math.comb(variables, min(power, variables // 2)) for power in powers]
     terms += [2 ** len(re.findall(r"(?<!\*)\*(?!\*)", part)) for part in formula.split("+")]
     limits.at_most(source, max(terms), limits.MOST_FEATURES, "terms of the formula")
-    for power in powers:
-        if max(variables, 2) ** min(power, 64) > _MOST_PARSED:
-            raise InputError(
-                f"{source}: the formula crosses terms {power} times, which is past the limit. To "
-                "have every interaction, join the columns with *"
-            )
     for degree in re.findall(r"(?:\bpoly\([^,]*,\s*(?:degree\s*=)?|\bdf\s*=)\s*(\d+)", formula):
         limits.at_most(source, int(degree), _MOST_DEGREE, "features of one curve")
 
 
-def _check_powers(source: str, formula: str) -> None:
-    """In a formula x**2 is x crossed with itself, which is x, so the square would silently go."""
+def _with_powers_checked(source: str, formula: str, columns: int) -> str:
+    """In a formula x**2 is x crossed with itself, which is x, so the square would silently go.
+
+    Crossing more often than there are factors adds nothing, and the parser would try every way.
+    """
     from formulaic.parser.algos.tokenize import tokenize
 
-    for base, operator in pairwise(tokenize(formula)):
-        if operator.token in ("**", "^") and base.token not in (")", "."):
+    tokens = list(tokenize(formula))
+    factors = sum(columns if t.token == "." else t.kind.value in ("name", "python") for t in tokens)
+    for base, operator, power in reversed(list(zip(tokens, tokens[1:], tokens[2:], strict=False))):
+        if operator.token not in ("**", "^"):
+            continue
+        if base.token not in (")", "."):
             raise InputError(
                 f"{source}: in a formula, {operator.token} crosses terms and leaves "
                 f"{base.token!r} as it is. Write a power inside I(), as in I(x**2)"
             )
+        if power.token.isdigit():
+            times = min(int(power.token), factors)
+            limits.at_most(source, factors**times, _MOST_PARSED, "ways to cross the terms")
+            formula = f"{formula[: power.source_start]}{times}{formula[power.source_end + 1 :]}"
+    return formula
 
 
 def _renamed(formula: str, frame: pd.DataFrame) -> tuple[str, dict[str, str]]:
@@ -107,10 +112,9 @@ def formula_features(
     if "~" in formula.lstrip().removeprefix("~"):
         raise InputError("--formula takes only the right side of a model: leave out all up to ~")
     _check_terms(source, formula, frame.shape[1])
-    text, names = _renamed(formula, frame)
-    frame = frame.rename(columns=names)
     try:
-        _check_powers(source, formula)
+        text, names = _renamed(_with_powers_checked(source, formula, frame.shape[1]), frame)
+        frame = frame.rename(columns=names)
         terms = Formula(text, _context={"__formulaic_variables_available__": list(frame)})
         factors = {factor.expr: factor for term in terms for factor in term.factors}
         widths = {
