@@ -1,10 +1,13 @@
 import shutil
 from pathlib import Path
 
+import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
 from plain import table
+
+import linbandits as lb
 
 OVENS = "oven,heat / gas,100 / gas,150 / fan,100 / fan,150"
 LOG = (
@@ -121,3 +124,41 @@ def test_a_simulated_budget_is_no_cap_and_reports_the_gap(command):
     options = "--preset", "learned", "--budget", 20, "--batch", 5, "--runs", 4, "--sigma", 0.1
     found = command("simulate", arms, "--means", "y", *options, "--json")
     assert (found["capped"], found["mean_gap"]) == (0, 0)
+
+
+def test_blocks_that_differ_much_do_not_widen_the_intervals():
+    names, noise = list("abc") * 12, np.random.default_rng(0).normal(size=36)
+    days = np.repeat([0, 1, 2], 12)
+    learner = lb.Identifier(pd.DataFrame({"arm": list("abc")}))
+    learner.tell_many(names, np.tile([0, 5, 10], 12) + 20 * days + noise, days)
+    found = learner.status().table
+    assert (found.high - found.low).max() < 3  # Twelve repeats alone give 1.1.
+    assert found.estimate.tolist() == pytest.approx([30, 25, 20], abs=1)
+
+
+@pytest.mark.parametrize(
+    ("options", "rows", "expected"),
+    [
+        ("--sigma 1", "gas,100,failed / gas,100,failed", "Arm 1 failed twice"),
+        ("--finalists 2", "gas,100,failed / gas,100,failed / fan,100,1", "set aside"),
+        ("--finalists 2", "gas,100,", "no shortlist yet"),
+        ("--budget 1", "gas,100, / fan,100,failed", "1 pending and 1 failed"),
+        ("--question which-above", "gas,100,1", "which means are above 0?"),
+        ("--level 3", "gas,100,1", "level is ignored"),
+    ],
+)
+def test_the_report_says_what_would_otherwise_surprise(command, options, rows, expected):
+    files = table(OVENS), table(f"oven,heat,reward / {rows}", "log.csv")
+    assert expected in command("next", *files, *options.split())
+
+
+def test_the_repeats_for_an_unknown_sigma_are_spread_over_arms():
+    learner = lb.Identifier(np.random.default_rng(0).normal(size=(12, 4)), preset="safe")
+    assert len(learner.ask_batch(12, pending=range(4))) > 2
+
+
+def test_the_plot_of_counts_shows_each_arms_share():
+    learner = lb.Identifier(np.eye(2), noise="bernoulli")
+    learner.tell_counts([0, 1], [20, 90], [1000, 3000])
+    drawn = learner.status().plot().axes[0].lines[0].get_xydata()
+    assert drawn.tolist() == [[1000, 0.02], [3000, 0.03]]

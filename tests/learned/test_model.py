@@ -54,8 +54,9 @@ def test_the_posterior_in_chunks_equals_conditioning_on_every_row_of_the_log(mon
     arms, rewards, blocks = log(90, 0)
     cells = cells_of(arms, rewards, blocks, None)
     found = model.Posterior(FACTORS, sizes := fit(FACTORS, cells), cells)
+    shared = sizes.block / len(set(blocks))  # What is estimated is the mean in the average block.
     prior = found.prior(np.arange(160), np.arange(160))
-    seen = prior[np.ix_(arms, arms)] + sizes.block * (blocks[:, None] == blocks)
+    seen = (prior - shared)[np.ix_(arms, arms)] + sizes.block * (blocks[:, None] == blocks)
     gain = np.linalg.solve(seen + sizes.noise * np.eye(90), prior[arms]).T
     assert found.means == pytest.approx(gain @ (rewards - cells.centre) / cells.scale, abs=1e-5)
     assert found.variances == pytest.approx((prior - gain @ prior[arms]).diagonal(), abs=1e-5)

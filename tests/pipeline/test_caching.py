@@ -61,7 +61,7 @@ def test_an_edit_to_an_algorithm_reruns_its_results_with_no_stale_machine_code(p
     )
     runs = [path for path in project.pending() if path.startswith("runs")]
     assert runs
-    assert all("lingame" in path for path in runs)
+    assert all("lingame" in path or "mislid" in path for path in runs)  # AdaHedge's two users
     counts = project.folder / "results/quick/figures/pull_counts.csv"
     before = pd.read_csv(counts, index_col=0).total
     project.run("identification", "--cores", "1")
@@ -71,19 +71,17 @@ def test_an_edit_to_an_algorithm_reruns_its_results_with_no_stale_machine_code(p
     }
 
 
-def test_tables_are_identical_on_one_core_and_in_other_chunks(fresh, finished):
-    fresh.run(
-        "claims",
-        "identification",
-        "regret",
-        "leaderboard",
-        "--cores",
-        "1",
-        "--config",
-        "runs_per_job=150",
-    )
-    assert {"claims.csv", "pull_counts.csv"} < fresh.tables().keys()
-    assert fresh.tables().items() <= finished.tables().items()
+def test_tables_are_identical_on_one_core_and_in_other_chunks(project, finished):
+    results = project.folder / "results/quick"
+    for name in ("identification", "regret", "leaderboard"):
+        shutil.rmtree(results / "runs" / name)
+        shutil.rmtree(results / "summaries" / name)
+    for name in ("pull_counts", "regret_vs_n", "leaderboard"):
+        (results / f"figures/{name}.csv").unlink()
+    targets = "identification", "regret", "leaderboard", "claims"
+    project.run(*targets, "--cores", "1", "--config", "runs_per_job=13")
+    assert len(list(results.glob("runs/identification/table-lingame-*"))) == 2
+    assert project.tables() == finished.tables()
 
 
 def test_more_runs_reuse_the_chunks_that_are_done(project):

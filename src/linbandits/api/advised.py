@@ -7,15 +7,13 @@ import pandas as pd
 from scipy.special import ndtri
 
 from linbandits.api.campaign import Assessment, Averager
-from linbandits.api.journal import Journal
+from linbandits.api.journal import Journal, only_failed
 from linbandits.api.results import figure
 from linbandits.checks import Indices, Mask, Matrix, Vector
 from linbandits.learned.advice import expected_gap
 from linbandits.learned.factors import Factors
 from linbandits.learned.learner import MOST_CELLS, Belief
 from linbandits.tables.candidates import Arms
-
-_MOST_FAILURES = 2
 
 
 def factors_of(arms: Arms, unlisted: pd.DataFrame | None = None) -> Factors:
@@ -72,12 +70,8 @@ class Advised:
 
     def _allowed(self) -> tuple[Mask, Mask]:
         """The candidates, and those set aside because they only ever fail."""
-        failures, successes = (
-            np.bincount(self._merged[places[places >= 0]], minlength=self.factors.count)
-            for places in (self.journal.failed, self.journal.places)
-        )
         listed = np.isin(np.arange(self.factors.count), self.rows)
-        failing = listed & (failures >= _MOST_FAILURES) & (successes == 0)
+        failing = listed & only_failed(self.journal, self._merged)
         failing &= (listed & ~failing).any()
         return listed & ~failing, failing
 
@@ -105,6 +99,14 @@ class Advised:
         arms, counts, _ = self.belief.batch(size, self._merged[pending])
         return dict(zip(arms.tolist(), counts.tolist(), strict=True))
 
+    def set_aside(self) -> list[str]:
+        failing = np.flatnonzero(self._allowed()[1])
+        return [
+            f"Arms that failed twice and never gave a result are set aside: {len(failing):,}, "
+            f"such as {self.arms.names[first]}. To try one again, delete its rows."
+            for first in failing[:1]
+        ]
+
     def _warnings(self) -> list[str]:
         belief, names, warnings = self.belief, self.arms.names, []
         if len(belief.arms) > 1 and not belief.cells.scale:
@@ -126,11 +128,7 @@ class Advised:
                 f"The outcome {value:g} of {arm} is an outlier, far from all others. {fate}. If it "
                 "is a slip, correct it or mark it failed."
             )
-        if len(failing := np.flatnonzero(self._allowed()[1])):
-            warnings.append(
-                f"Arms that failed twice and never gave a result are set aside: {len(failing):,}, "
-                f"such as {names[failing[0]]}. To try one again, delete its rows."
-            )
+        warnings += self.set_aside()
         if len(belief.cells.arms) > MOST_CELLS:
             warnings.append(
                 f"The model uses {MOST_CELLS:,} of the measured arms: the highest half of that "
@@ -165,9 +163,13 @@ class Advised:
                 if self.tolerance
                 else "Give a tolerance, and a stop is advised once that is below it."
             )
+            doubt = (
+                f"Another arm may still be better by {behind:.3g}. {wanted * (not self.settled)}"
+                if behind > 0
+                else "None is likely to be better."
+            )
             found.findings.append(
-                f"Its nearest rivals are {', '.join(map(str, rivals))}. Another arm may still be "
-                f"better by {behind:.3g}. {wanted * (not self.settled)}".rstrip()
+                f"Its nearest rivals are {', '.join(map(str, rivals))}. {doubt}".rstrip()
             )
             soon = "" if gain is None else f", and the next {batch:,} about {max(gain, 0):.2g}"
             found.findings.append(f"Measuring without end is likely to gain about {gap:.2g}{soon}.")

@@ -87,6 +87,9 @@ class Finalists:
         return counts
 
     def assess(self, batch: int, pending: Indices) -> Assessment:
+        if not len(self.advised.journal):
+            wait = "There is no shortlist yet: the model needs measurements to draw one up."
+            return self.advised.assess(batch, pending)._replace(verdict="", findings=[wait])
         (best, rows, proved), names = self._parts, self.advised.arms.names
         found, estimates = proved.assess(batch, pending[:0]), np.full((3, len(names)), np.nan)
         measured = np.isin(best, self.advised.belief.arms)
@@ -94,8 +97,10 @@ class Finalists:
         finalists = tuple(names[row] for row in best)
         found.findings.append(
             f"The proof covers the shortlist alone: {', '.join(map(str, finalists[:20]))}"
-            f"{', ...' * (len(best) > 20)}. A model drew it up, and another arm may be better."
+            f"{', ...' * (len(best) > 20)}. A model drew it up, and another arm may be better. "
+            "The intervals use no model, and so are wider than its own."
         )
+        found.warnings.extend(self.advised.set_aside())
         if len(np.unique(self.advised.rows)) < len(names):
             found.warnings.append(
                 "Rows with the same factors and no names count as one arm, so the proof needs them "

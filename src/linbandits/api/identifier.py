@@ -12,9 +12,9 @@ from linbandits.api.inputs import ArmsLike, as_arms, choices_of
 from linbandits.api.journal import Journal
 from linbandits.api.presets import LEARNED, preset_for, refuse_with_finalists
 from linbandits.api.status import Background, Status, status_table
-from linbandits.api.words import State, report_words
+from linbandits.api.words import State, context_words, report_words
 from linbandits.checks import Indices, InputError, Vector
-from linbandits.identification.options import Algorithm, Options
+from linbandits.identification.options import LEVEL_QUESTIONS, Algorithm, Options
 from linbandits.tables.observations import Log
 
 _MOST_BATCH = 10**12
@@ -92,6 +92,8 @@ class Identifier:
         self._reading, self._warnings = self._arms.reading, self._arms.warnings
         if items is not None:
             self._reading += f" {self._choices.table.reading}"
+        if level and question not in LEVEL_QUESTIONS:
+            self._warnings += (f"The level is ignored: it is for {' and '.join(LEVEL_QUESTIONS)}.",)
         if finalists is not None:
             refuse_with_finalists(options, epsilon=epsilon, algorithm=algorithm, items=items)
             checks.whole("finalists", finalists, 2, len(self._arms.names))
@@ -195,8 +197,14 @@ class Identifier:
         self, places: Indices, rewards: Vector, blocks: list[Hashable] | None = None,
         times: Vector | None = None,
     ) -> None:  # fmt: skip
-        if blocks is not None and (self._preset != LEARNED or len(blocks) != len(places)):
-            raise InputError("blocks need the learned preset, and one for each measurement")
+        if blocks is not None and self._preset != LEARNED:
+            raise InputError(
+                "blocks need the learned preset, since a proof needs each arm to keep one mean. If "
+                "the blocks do not differ, leave them out. If they do, prove within one block, "
+                "from a new log"
+            )
+        if blocks is not None and len(blocks) != len(places):
+            raise InputError("blocks must name one block for each measurement")
         if self._options.binary and ((rewards != 0) & (rewards != 1)).any():
             raise InputError("with noise bernoulli, every outcome must be 0 or 1")
         known = self._preset != LEARNED and not self._options.estimate_sigma
@@ -291,6 +299,7 @@ class Identifier:
             self._named(measure),
         )
         headline, *findings = report_words(self._choices, state, found)
+        findings += context_words(options, len(waiting), len(self._journal.failed))
         averager, said = self._campaign.averager(found.estimates), self._campaign.leader
         table = status_table(
             self._arms, self._choices, self._journal, found, measure, said, self._sign
@@ -307,7 +316,8 @@ class Identifier:
             delta=options.delta, epsilon=None if self._modelled else options.epsilon,
             tolerance=options.tolerance,
             _background=Background(
-                headline, findings, self._journal.rewards, self._sign, self._arms.factors, averager
+                headline, findings, self._journal.outcomes(options.binary), self._sign,
+                self._arms.factors, averager,
             ),
         )  # fmt: skip
 

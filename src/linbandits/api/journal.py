@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
 
-from linbandits.checks import Indices, InputError, Vector
+from linbandits.checks import Indices, InputError, Mask, Vector
 
 
 class Journal:
@@ -56,9 +56,25 @@ class Journal:
     def times(self) -> Vector:
         return np.array(self._times)
 
+    def outcomes(self, binary: bool) -> Vector:
+        """For a plot: the rewards, or for 0/1 outcomes the arms' trials over their shares of 1s."""
+        if not binary:
+            return self.rewards
+        counts, shares, _ = tallies(self.places, self.rewards, self.times, 0)
+        return np.array([counts, shares])[:, counts > 0]
+
     @property
     def blocks(self) -> Indices:
         return np.array(self._blocks, dtype=np.int64)
+
+
+def only_failed(journal: Journal, merged: Indices) -> Mask:
+    """For each arm that `merged` maps rows to, whether it failed twice and never gave a result."""
+    failures, results = (
+        np.bincount(merged[places[places >= 0]], minlength=len(merged))
+        for places in (journal.failed, journal.places)
+    )
+    return (failures >= 2) & (results == 0)
 
 
 def tallies(

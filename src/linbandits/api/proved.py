@@ -9,7 +9,7 @@ import numpy as np
 from linbandits.api.campaign import Assessment, Averager
 from linbandits.api.doubts import doubts_about
 from linbandits.api.inputs import Choices
-from linbandits.api.journal import Journal, tallies
+from linbandits.api.journal import Journal, only_failed, tallies
 from linbandits.api.results import figure
 from linbandits.checks import Indices, Matrix, Vector
 from linbandits.identification.intervals import (
@@ -123,6 +123,12 @@ class Proved:
         found = Assessment(estimates, "", [], contradictions + warnings, self._sigma)
         if problem.epsilon < np.inf:
             found.warnings[:0] = *self.arms.linear_warnings, *self.arms.constant_warnings()
+        for point in np.flatnonzero(only_failed(self.journal, problem.merged))[:1]:
+            found.warnings.append(
+                f"Arm {self.arms.names[problem.originals[point]]} failed twice and never gave a "
+                "result. A proof covers every candidate, so it may be asked for again. If it "
+                "cannot be measured, remove it from the table and the log."
+            )
         if isinstance(leader := self.leader, int) and not isinstance(leader, bool):
             same = np.flatnonzero(problem.items == problem.items[leader])[1:]
             found = found._replace(twins=tuple(self.choices.table.names[twin] for twin in same))
@@ -165,10 +171,9 @@ class Proved:
             if self.options.question in ("best-arm", "top-m")
             else "It may still be off"
         )
-        return [
-            f"{doubt} by {figure(found.shortfall)}, which must fall below "
-            f"{self.options.tolerance:g}. {rest}"
-        ]
+        tolerance = self.options.tolerance
+        goal = f"below {tolerance:g}" if tolerance else "to 0, unless you give a tolerance"
+        return [f"{doubt} by {figure(found.shortfall)}, which must fall {goal}. {rest}"]
 
     def averager(self, estimates: Matrix) -> Averager:
         return partial(_averages, estimates)

@@ -25,7 +25,7 @@ class Background(NamedTuple):
 
     headline: str
     findings: list[str]
-    rewards: Vector
+    outcomes: Vector
     sign: int
     factors: pd.DataFrame | None
     averager: Averager
@@ -86,8 +86,9 @@ class Status(Result):
 
     def _sentences(self) -> list[str]:
         model, *rest = super()._sentences()
-        findings = len(self._findings())
-        return [self._background.headline, *rest[:findings], model, *rest[findings:]]
+        headline, findings = self._background.headline, len(self._findings())
+        notes = [note for note in rest[findings:] if note.removeprefix("Warning: ") not in headline]
+        return [headline, *rest[:findings], model, *notes]
 
     def _shown(self) -> pd.DataFrame:
         return self.table.head(SHOWN_ROWS).dropna(axis=1, how="all")
@@ -101,9 +102,9 @@ class Status(Result):
         from linbandits.reporting.campaigns import campaign_figure
         from linbandits.reporting.charts import save
 
-        headline, _, rewards, sign, factors, averager = self._background
+        headline, _, outcomes, sign, factors, averager = self._background
         title = headline.partition(".")[0]
-        drawn = campaign_figure(title, rewards, sign, self.table, factors, averager)
+        drawn = campaign_figure(title, outcomes, sign, self.table, factors, averager)
         if path:
             save(drawn, path)
         return drawn

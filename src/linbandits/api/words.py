@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from linbandits.api.campaign import Assessment
 from linbandits.api.inputs import Choices
+from linbandits.identification.options import Options
 
 _MOST_LISTED = 100
 
@@ -31,6 +32,19 @@ def _answer(choices: Choices, leader: Hashable, twins: tuple[Hashable, ...]) -> 
     if isinstance(leader, tuple) and leader not in arms.names:
         return f"the set {{{_listed(list(map(str, leader)))}}}"
     return kind + " = ".join([arms.spelled(leader), *map(str, twins)])
+
+
+def context_words(options: Options, pending: int, failed: int) -> list[str]:
+    """What was asked, where the answer does not show it, and the rows that have no result."""
+    asked = {
+        "any-below": f"is any mean below {options.level:g}?",
+        "which-above": f"which means are above {options.level:g}?",
+    }.get(options.question)
+    rows = [f"{pending:,} pending"] * bool(pending)
+    rows += [f"{failed:,} failed, which a budget does not count"] * bool(failed)
+    return [f"The question: {asked}"] * bool(asked) + [
+        f"Without a result: {' and '.join(rows)}."
+    ] * bool(rows)
 
 
 def report_words(choices: Choices, state: State, found: Assessment) -> list[str]:

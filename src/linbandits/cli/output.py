@@ -1,6 +1,7 @@
 """Reports for the terminal, as JSON and as CSV. Users' text is never read as markup."""
 
 import json
+import math
 import re
 import sys
 from pathlib import Path
@@ -94,9 +95,8 @@ def report(result: "Result", as_json: bool, output: Path | None) -> None:
     for place, column in enumerate(shown):
         table.add_column(column, justify="right" if place else "left", overflow="fold")
     for row in shown.itertuples(index=False):
-        table.add_row(
-            *(Text(figure(c) if isinstance(c, float) else printable(str(c))) for c in row)
-        )
+        cells = (figure(c) * (not math.isnan(c)) if isinstance(c, float) else str(c) for c in row)
+        table.add_row(*(Text(printable(cell)) for cell in cells))
     console.print(table)
     if rest := result._rest():
         console.print(Text(rest if output else f"{rest} Save it with --output."))

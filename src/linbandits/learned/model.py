@@ -3,7 +3,8 @@
 A candidate's mean is a constant, plus main effects, plus a joint effect of all the factors, plus a
 leftover of its own. A measurement adds its block's offset, and noise. Each is Gaussian, with a
 size of its own. The joint effect is alike for candidates that differ in few terms of little
-weight, so it holds interactions of every order, and curvature.
+weight, so it holds interactions of every order, and curvature. Means are those of the average
+block: the offsets' own average is part of the constant.
 """
 
 from functools import cached_property
@@ -44,8 +45,10 @@ class Posterior:
 
     def __init__(self, factors: Factors, sizes: Sizes, cells: Cells) -> None:
         self.factors, self.sizes, self.cells = factors, sizes, cells
+        shared = sizes.block / max(len(np.unique(cells.blocks)), 1)
+        self._constant = 1 + shared
         covariance = self.prior(cells.arms, cells.arms)
-        covariance += sizes.block * (cells.blocks[:, None] == cells.blocks)
+        covariance += sizes.block * (cells.blocks[:, None] == cells.blocks) - shared
         covariance += np.diag(sizes.noise / cells.counts + 1e-9)
         self._whitener = np.eye(len(cells.arms))
         if len(cells.arms):
@@ -61,7 +64,7 @@ class Posterior:
         total *= sizes.joint
         total += factors.main_effects(first) @ (sizes.main * factors.main_effects(second)).T
         total[first[:, None] == second] += sizes.own
-        total += 1
+        total += self._constant
         return total
 
     def _explained(self, rows: Indices) -> Matrix:
@@ -79,7 +82,7 @@ class Posterior:
         for rows in np.split(np.arange(count), range(step, count, step)):
             explained = self._explained(rows)
             main = sizes.main * squared_norms(self.factors.main_effects(rows))
-            variances = 1 + main + sizes.joint + sizes.own - squared_norms(explained)
+            variances = self._constant + main + sizes.joint + sizes.own - squared_norms(explained)
             found[:, rows] = explained @ whitened, np.maximum(variances, 1e-12)
         return found
 

@@ -36,6 +36,13 @@ def _progress(axes: Axes, rewards: Vector, sign: int) -> None:
     axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
 
 
+def _shares(axes: Axes, trials: Vector, shares: Vector) -> None:
+    axes.plot(trials, shares, "o", color="0.55")
+    axes.set(title="Each measured arm", xlabel="trials", ylabel="share of successes")
+    axes.set_xlim(0, 1.05 * trials.max(initial=1))
+    axes.xaxis.set_major_locator(MaxNLocator(4, integer=True))
+
+
 def _effects(
     factors: pd.DataFrame, averager: Averager
 ) -> list[tuple[str, bool, list[object], Matrix]]:
@@ -62,9 +69,10 @@ def _effects(
 
 
 def campaign_figure(
-    title: str, rewards: Vector, sign: int, table: pd.DataFrame, factors: pd.DataFrame | None,
+    title: str, outcomes: Vector, sign: int, table: pd.DataFrame, factors: pd.DataFrame | None,
     averager: Averager,
 ) -> Figure:  # fmt: skip
+    """`outcomes` has one for each row of the log, or else two rows: trials, and shares of 1s."""
     leaders = table.dropna(subset="estimate").head(_LEADERS)
     effects = [] if factors is None or leaders.empty else _effects(factors, averager)
     rows = -(-len(effects) // 3)
@@ -74,7 +82,10 @@ def campaign_figure(
         1 + bool(rows), squeeze=False, height_ratios=[2.6, 2.2 * rows][: 1 + bool(rows)]
     )[:, 0]
     progress, best = top.subplots(1, 2)
-    _progress(progress, rewards, sign)
+    if outcomes.ndim == 1:
+        _progress(progress, outcomes, sign)
+    else:
+        _shares(progress, *outcomes)
     best.set(title="The leaders", xlabel="estimated mean, with its interval")
     if len(leaders):
         _ranked(best, list(leaders.arm), leaders[["estimate", "low", "high"]].to_numpy().T)

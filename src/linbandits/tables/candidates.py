@@ -91,7 +91,10 @@ class Arms:
 
     def true_means(self, theta: ArrayLike | None) -> Vector:
         if (theta is None) == (self.means is None):
-            raise InputError("give either theta or means, and not both")
+            raise InputError(
+                "the true means are needed: give either theta or means"
+                + ", and not both" * (theta is not None)
+            )
         if self.means is not None:
             return self.means
         listed = ", ".join(self.columns[:12]) + ", ..." * (len(self.columns) > 12)

@@ -85,13 +85,14 @@ class RobustGap(NamedTuple):
         arm = _serve_least_certain(self, question, answer, fit)
         # The limit on σ needs repeats. With this many, more would cost more than they save.
         if self.estimating and not fit.counts[arm] and fit.repeats() ** 3 < 7 * fit.pulls() ** 2:
-            return _most_pulled(self.gains, fit.counts)
+            return _best_repeat(self.gains, self.direction.along, fit.leverage, fit.counts)
         return arm
 
 
 @minimised()
-def _most_pulled(count: float) -> float:
-    return 0 - count
+def _best_repeat(along: float, leverage: float, count: float) -> float:
+    """Of the measured arms, the one that tells most about the least certain contrast."""
+    return where(count < 0.5, np.inf, 0 - square(along) / (1 + leverage))
 
 
 @inlined
