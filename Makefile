@@ -26,7 +26,7 @@ docs: .venv/installed-dev
 	$(BIN)/python docs/tools/reference.py > docs/reference.md
 	rm -rf build/manual && mkdir -p build/manual
 	cp -R README.md CITATION.cff docs examples figures notebooks workflow build/manual
-	$(BIN)/mkdocs build --strict --quiet
+	$(BIN)/mkdocs build --strict
 
 notebook-outputs: all
 	$(BIN)/jupyter nbconvert --execute --inplace --ExecutePreprocessor.record_timing=False notebooks/*.ipynb
@@ -40,6 +40,7 @@ report: all
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(PIP) --editable .
+	$(BIN)/python -m compileall -q src  # Or each job may compile the source again.
 	touch $@
 
 .venv/installed-%: .venv/installed

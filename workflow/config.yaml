@@ -139,7 +139,7 @@ misspecification:
   narrow_batch: 20000
   adversarial_runs: 2000
   price_runs: 200  # for the safe preset's price at ε = 0 and δ = 0.01
-  mislid_runs: 20
+  mislid_runs: 10
   max_samples: 5e7
 
 guarantees:
@@ -153,7 +153,7 @@ leaderboard:
   algorithms: null  # null: every rule. The oracle always runs.
   instances: 24  # the first so many of the suite
   delta: 0.01
-  runs: 20
+  runs: 12
   max_samples: 100000
 
 real_tables:  # no part of `all`: see real_tables.yaml

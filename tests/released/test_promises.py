@@ -21,7 +21,7 @@ HERE = Path(__file__).parent
 NOW_NONE = {"Identifier(epsilon", "Identifier(preset", "simulate(max_samples"}
 RESULTS = {
     "audits": "Audit", "complexities": "Complexity", "designs": "OptimalDesign", "plans": "Plan",
-    "simulations": "Simulation", "status": "Status",
+    "regret_simulations": "RegretSimulation", "simulations": "Simulation", "status": "Status",
 }  # fmt: skip
 
 

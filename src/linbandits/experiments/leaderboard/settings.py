@@ -19,7 +19,7 @@ class Settings(Section):
     algorithms: Some[Algorithm] | None = None  # null: every rule. The oracle always runs.
     instances: Count = len(SUITE)  # the first so many of the suite
     delta: Fraction = 0.01
-    runs: Runs = 20
+    runs: Runs = 12
     max_samples: Count = 100_000
 
 

@@ -27,7 +27,7 @@ class Settings(Section):
     narrow_batch: Count = 20_000
     adversarial_runs: Runs = 2000
     price_runs: Runs = 200  # for the safe preset's price at ε = 0 and δ = 0.01
-    mislid_runs: Runs = 20
+    mislid_runs: Runs = 10
     max_samples: Count = 50_000_000
 
 
