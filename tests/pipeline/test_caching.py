@@ -40,6 +40,11 @@ def test_one_figure_is_rebuilt_by_name_or_by_target(project):
     assert figure.read_bytes() == before
 
 
+def test_a_figure_that_something_else_replaced_is_made_again(project):
+    (project.folder / "results/quick/figures/regret_vs_n.csv").write_text("from another commit")
+    assert project.pending("regret") == ["figures/regret_vs_n.png"]
+
+
 def test_a_changed_setting_reruns_only_what_depends_on_it(project):
     runs = [
         path

@@ -17,6 +17,16 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:12]
 
 
+def _checksum(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+def write_record(path: str, text: str, files: list[str]) -> None:
+    """With the files' checksums, so that one which git or a user replaces is made again."""
+    sums = {file.name: _checksum(file) for file in map(Path, files)}
+    write_text(path, json.dumps(json.loads(text) | {"files": sums}, indent=1) + "\n")
+
+
 class Published(NamedTuple):
     """The files that one job writes into a folder."""
 
@@ -44,12 +54,16 @@ class Published(NamedTuple):
     def _existing(self) -> list[Path]:
         return [path for path in map(Path, self.files) if path.is_file()]
 
+    def _stale(self) -> bool:
+        """Whether any of the files on disk is not what this job would write."""
+        recorded = json.loads(self._recorded() or "{}")
+        sums = recorded.get("files", {}) if recorded.get("key") == self.key else {}
+        return any(sums.get(path.name) != _checksum(path) for path in self._existing())
+
     def request(self, results: str, renew: bool) -> str:
         """An input for the job, which is made newer than any files that something else made."""
         path = Path(results, "requests", f"{self.job}-{digest(self.folder, self.key)}.json")
-        if not path.exists() or (
-            renew and self._existing() and self._recorded() != self.record_text
-        ):
+        if not path.exists() or (renew and self._stale()):
             path.parent.mkdir(parents=True, exist_ok=True)
             write_text(path, self.record_text)
         return str(path)
@@ -64,7 +78,7 @@ class Published(NamedTuple):
                 return None
             existing.append(Path(self.record))
         else:
-            settings = [hashlib.sha256(path.read_bytes()).hexdigest() for path in existing]
+            settings = list(map(_checksum, existing))
         folder = Path(self.folder, "earlier", f"{self.job}-{digest(settings)}")
         is_new = not folder.exists()
         folder.mkdir(parents=True, exist_ok=True)

@@ -13,8 +13,9 @@ from typing import Any
 import pyarrow as pa
 
 from linbandits.reporting.storage import write_result
+from linbandits.runner.published import write_record
 from linbandits.seeds import Seeds
-from linbandits.tables.files import replacing, write_text
+from linbandits.tables.files import replacing
 
 
 @contextmanager
@@ -36,8 +37,8 @@ def logged(log: str, output: str) -> Iterator[None]:
 def publishing(job: Any) -> Iterator[list[str]]:
     """Yield a Snakemake job's outputs, and record what made them once they are written."""
     with logged(job.log[0], job.output[0]):
-        yield [path for path in job.output if path != job.output.record]
-        write_text(job.output.record, job.params.record)
+        yield (files := [path for path in job.output if path != job.output.record])
+        write_record(job.output.record, job.params.record, files)
 
 
 @contextmanager
