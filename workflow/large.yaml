@@ -15,6 +15,6 @@ identification: {runs: 100000, sphere_runs: 500, own_runs: 10000}
 optimality: {runs: 5000, stated_runs: 1000, wide_runs: 1000}
 error_rates: {runs: 200000, near_tie_runs: 40000}
 misspecification:
-  {runs: 10000, narrow_runs: 2000, adversarial_runs: 200000, price_runs: 20000, mislid_runs: 2000}
+  {runs: 10000, narrow_runs: 2000, adversarial_runs: 200000, price_runs: 20000, mislid_runs: 1000}
 guarantees: {runs: 40000, long_runs: 4000}
-leaderboard: {runs: 2000}
+leaderboard: {runs: 1200}

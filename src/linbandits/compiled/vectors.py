@@ -63,7 +63,7 @@ class Minimised(Protocol):
 
 def vectors(number: int, size: int) -> list[Vector]:
     """Zero vectors for kernels to work in. They are quicker for sharing no cache line."""
-    return [row[:size] for row in aligned(number, size)]
+    return list(aligned(number, size)[:, :size])
 
 
 def _evaluate(formula: Formula, size: int, arguments: tuple[Any, ...]) -> Vector:

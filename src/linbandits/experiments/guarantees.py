@@ -30,7 +30,7 @@ def jobs(settings: Settings, shared: Shared) -> Iterator[Job]:
         ]
         sizes = {"runs": settings.long_runs, "cap": settings.max_samples, "batch": 1} | more
         runs, cap, batch = sizes.values()
-        return contest(table, rule, built(*cases), told, runs, cap, shared, 2000, batch)
+        return contest(table, rule, built(*cases), told, runs, cap, shared, 500, batch)
 
     unknown = {"estimate_sigma": True}
     few = (

@@ -56,8 +56,9 @@ def play(hedge: AdaHedge, learner: int, weights: Vector) -> float:
 def feed(hedge: AdaHedge, learner: int, weights: Vector, mass: float, gains: Vector) -> None:
     """Update a learner that played `weights`, whose sum is `mass`."""
     rate, losses = hedge.log_experts / hedge.gaps[learner], hedge.losses[learner]
+    share, temperature = 1 / mass, 1 / rate  # These are ready long before the gains are.
     floor = _least_loss(losses, gains)
     # As a ratio of normalisers the mix loss cannot underflow, since each is at least 1.
-    mix_loss = floor - math.log(_next_mass(losses, gains, floor, rate) / mass) / rate
-    hedge.gaps[learner] += -dot(weights, gains) / mass - mix_loss
+    mix_loss = floor - temperature * math.log(share * _next_mass(losses, gains, floor, rate))
+    hedge.gaps[learner] += -share * dot(weights, gains) - mix_loss
     _losses(losses, losses, gains, floor)

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Callable
+from typing import cast
 
 import numpy as np
 
@@ -36,8 +37,8 @@ class Learner:
             rule = setup.start_rule(problem, self.question, rng)
         except Declined as reason:
             raise setup.declined(reason) from None
-        self._phased = rule if isinstance(rule, PhasedRule) else None
-        self.rule: SamplingRule = rule.schedule if isinstance(rule, PhasedRule) else rule
+        self._phased = cast(PhasedRule, rule) if hasattr(rule, "replan") else None
+        self.rule = self._phased.schedule if self._phased else cast(SamplingRule, rule)
         self.fit = estimator.start(problem)
         self.opening = problem.opening
         self._finished = False  # by the sampling rule's own test
@@ -153,7 +154,7 @@ class Learner:
         loop, pace, draws = self._loop(play_rounds), self.setup.pace, sums[:0]
         while (before := self.pulls) < cap:
             if not len(draws):
-                draws = noise(min(max(1024, before // 2), 2**16, cap - before))
+                draws = noise(min(max(2048, before), 2**16, cap - before))
             parts, some = (self.rule, self.stopping, self.question, self.fit), draws[: pace.steps]
             signal = pace.timed(len(some), loop, *parts, means, some, binary)
             draws = draws[self.pulls - before :]

@@ -5,7 +5,7 @@ distinct arms, followed by any items that are not arms, and parts know both by a
 Means are in units of σ.
 """
 
-from typing import NamedTuple, Protocol, runtime_checkable
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -145,7 +145,6 @@ class SamplingRule(Protocol):
         """The arm to pull, or `STOPPED` or `REPLAN`."""
 
 
-@runtime_checkable
 class PhasedRule(Protocol):
     """A sampling rule that plans in Python, and leaves the rounds between to a compiled one."""
 

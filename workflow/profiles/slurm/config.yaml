@@ -5,7 +5,7 @@ jobs: 100
 latency-wait: 30
 rerun-incomplete: true
 default-resources: # for summaries and figures
-  mem_mb: 4000
+  mem_mb: 8000
   runtime: 10
 set-resources:
   instances: {mem_mb: 2000, runtime: 5}
