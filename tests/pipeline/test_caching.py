@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import pandas as pd
+import pytest
 
 from linbandits import read_result
 
@@ -29,6 +30,14 @@ def test_a_fresh_clone_computes_everything_though_figures_exist(fresh):
     log = fresh.run("regret", "--dry-run", "--config", "figures=figures")
     assert "rule runs:" in log
     assert "rule plot_regret_vs_n:" in log
+
+
+@pytest.mark.parametrize("book", sorted((ROOT / "notebooks").glob("*.ipynb")), ids=lambda p: p.stem)
+def test_a_notebook_waits_for_the_figures_that_it_shows(finished, book):
+    shown = re.findall(r'show\(\\"(\w+)', book.read_text(encoding="utf-8"))
+    planned = finished.pending(f"results/quick/notebooks/{book.stem}.html", "--forceall")
+    assert shown
+    assert {f"figures/{name}.png" for name in shown} <= set(planned)
 
 
 def test_one_figure_is_rebuilt_by_name_or_by_target(project):

@@ -4,6 +4,7 @@ NOTEBOOKS = {
     name: plan.everything(name)
     for name in ("query_complexity", "regret", "identification", "planning")
 }
+NOTEBOOKS["identification"] += plan.everything("optimality")
 NOTEBOOKS["verdicts"] = [*VERDICTS.files, *plan.everything("misspecification")]
 REQUESTS = {}
 for name, files in NOTEBOOKS.items():
