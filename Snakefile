@@ -70,8 +70,11 @@ for experiment in EXPERIMENTS:
         input:
             plan.everything(experiment),
 
-if workflow.is_main_process and workflow.dag_settings:
-    try:
-        plan.refuse_unknown(workflow.dag_settings.targets, (rule.name for rule in workflow.rules))
-    except InputError as error:
-        raise WorkflowError(str(error)) from None
+
+rule unknown_target:
+    input:
+        lambda wildcards: plan.refuse(wildcards.target),
+    output:
+        "{target}",
+    wildcard_constraints:
+        target=plan.mistyped(),

@@ -153,9 +153,10 @@ def test_results_copied_without_snakemakes_records_never_show_other_settings(pro
     assert "Nothing to be done" in drawn()[1]
 
 
-def test_a_mistyped_target_lists_the_valid_ones(finished):
-    log = finished.run("regrett", "--cores", "1", fails=True)
-    assert "Did you mean regret?" in log
+@pytest.mark.parametrize("target", ["regret", "results/quick/figures/regret_vs_n.png"])
+def test_a_mistyped_target_lists_the_valid_ones(finished, target):
+    log = finished.run(target.replace("regret", "regrett"), "--cores", "1", fails=True)
+    assert f"Did you mean {target}?" in log
     assert "query_complexity, lower_bounds" in log
 
 

@@ -2,10 +2,10 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 from linbandits.checks import InputError
 from linbandits.runner.config import validated
@@ -88,25 +88,22 @@ class Plan:
                 "minute."
             )
 
-    def refuse_unknown(self, targets: Iterable[str], rules: Iterable[str]) -> None:
-        files = [file for each in self.published.values() for file in each.files]
+    def mistyped(self) -> str:
+        """A pattern for each bare word, and each name among the figures, that no job makes."""
+        made = "|".join(re.escape(file) for file in self._published_files())
+        return f"(?!(?:{made})$)(?:{re.escape(self.figures)}/)?[^/]+"
+
+    def refuse(self, target: str) -> NoReturn:
         named = ["all", *self.experiments, "claims", "notebooks"]
-        for target in set(targets) - set(rules):
-            path = Path(target).resolve()
-            cached = Path(self.results).resolve() in path.parents and path.suffix in (
-                ".parquet",
-                ".pickle",
-                ".json",
-            )
-            if not (cached or path.exists() or path in (Path(file).resolve() for file in files)):
-                hint = "".join(
-                    f" Did you mean {n}?" for n in get_close_matches(target, named + files, 1)
-                )
-                raise InputError(
-                    f"{target} is no target.{hint} The targets are {', '.join(named)}, and each "
-                    "file "
-                    f"in {self.figures}, such as {self.figures}/claims.md"
-                )
+        near = get_close_matches(target, named + self._published_files(), 1)
+        hint = "".join(f" Did you mean {name}?" for name in near)
+        raise InputError(
+            f"{target} is no target.{hint} The targets are {', '.join(named)}, and each file "
+            f"in {self.figures}, such as {self.figures}/claims.md"
+        )
+
+    def _published_files(self) -> list[str]:
+        return [file for each in self.published.values() for file in each.files]
 
     def publish(
         self, folder: str, job: str, names: list[str], settings: str, *causes: object

@@ -7,6 +7,7 @@ A cached file's name says what made it, but a figure's cannot. Snakemake's own r
 import hashlib
 import json
 import shutil
+import time
 from pathlib import Path
 from typing import NamedTuple
 
@@ -65,7 +66,7 @@ class Published(NamedTuple):
         path = Path(results, "requests", f"{self.job}-{digest(self.folder, self.key)}.json")
         if not path.exists() or (renew and self._stale()):
             path.parent.mkdir(parents=True, exist_ok=True)
-            write_text(path, self.record_text)
+            write_text(path, f"{time.time_ns()}\n")  # Snakemake compares contents as well as ages.
         return str(path)
 
     def keep_earlier(self, unrecorded_too: bool) -> Path | None:
