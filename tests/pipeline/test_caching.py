@@ -153,6 +153,21 @@ def test_results_copied_without_snakemakes_records_never_show_other_settings(pro
     assert "Nothing to be done" in drawn()[1]
 
 
+def test_other_settings_keep_the_earlier_verdicts(project):
+    figures = project.folder / "results/quick/figures"
+    usual = (figures / "claims.md").read_bytes()
+    (project.folder / "mine.yaml").write_text("regret: {epsilons: [0.05]}")
+    project.run("results/quick/figures/claims.md", "--cores", "2", overlay=("mine.yaml",))
+    (kept,) = figures.glob("earlier/*/claims.md")
+    assert kept.read_bytes() == usual != (figures / "claims.md").read_bytes()
+
+
+def test_the_results_may_go_in_the_working_folder(fresh):
+    log = fresh.run("--dry-run", "--cores", "1", "--config", "results=.")
+    assert "Exception" not in log
+    assert "rule verdicts" in log
+
+
 @pytest.mark.parametrize("target", ["regret", "results/quick/figures/regret_vs_n.png"])
 def test_a_mistyped_target_lists_the_valid_ones(finished, target):
     log = finished.run(target.replace("regret", "regrett"), "--cores", "1", fails=True)

@@ -6,12 +6,12 @@ NOTEBOOKS = {
 }
 NOTEBOOKS["identification"] += plan.everything("optimality")
 NOTEBOOKS["verdicts"] = [*VERDICTS.files, *plan.everything("misspecification")]
-REQUESTS = {}
+PAGE, REQUESTS = {}, {}
 for name, files in NOTEBOOKS.items():
     causes = [file for file in files if "summaries" in file], code_hash("linbandits.runner.notebooks")
-    page = plan.publish(f"{plan.results}/notebooks", name, [f"{name}.html"], "{}", *causes)
-    REQUESTS[name] = page.request(plan.results, workflow.is_main_process)
-PAGES = [plan.published[name].files[0] for name in NOTEBOOKS]
+    PAGE[name] = plan.page(name, *causes)
+    REQUESTS[name] = PAGE[name].request(plan.results, workflow.is_main_process)
+PAGES = [page.files[0] for page in PAGE.values()]
 
 
 rule notebook:
@@ -30,6 +30,6 @@ rule notebook:
         f"{plan.results}/logs/notebooks/{{notebook}}.log",
     params:
         folder=plan.figures,
-        record=lambda wildcards: plan.published[wildcards.notebook].record_text,
+        record=lambda wildcards: PAGE[wildcards.notebook].record_text,
     script:
         "../scripts/notebook.py"

@@ -44,13 +44,13 @@ class Plan:
         self.outputs: dict[str, Outputs] = {}
         self.runs: dict[str, list[str]] = {}
         self.keys: dict[str, str] = {}  # of each experiment's summaries
-        self.published: dict[str, Published] = {}  # by the name of the job
+        self.published: dict[str, Published] = {}  # what goes among the figures, by job
         for name, experiment in experiments.items():
             self._plan(name, experiment)
         names = ["claims.csv", "claims.md", "provenance.json"]
         self.in_all = [name for name, experiment in experiments.items() if experiment.in_all]
         keys = [self.keys[name] for name in self.in_all]
-        self.publish(self.figures, "verdicts", names, self.resolved(), keys)
+        self._publish("verdicts", names, self.resolved(), keys)
 
     def _plan(self, name: str, experiment: Experiment) -> None:
         settings, section = experiment.load("settings"), getattr(self.config, name)
@@ -66,11 +66,11 @@ class Plan:
         self.keys[name] = key = digest(chosen, sizes, code)
         files = [f"{table}.csv" for table in tables]
         files += [f"{table}.{kind}" for table in typeset for kind in ("csv", "md", "tex")]
-        self.publish(self.figures, f"summarise_{name}", files, chosen, key)
+        self._publish(f"summarise_{name}", files, chosen, key)
         for figure in figures:
             files = [f"{figure}.{kind}" for kind in ("png", "pdf", "csv")]
             code = code_hash(f"{_RUNNER}.drawing", experiment.module_of("plot"))
-            self.publish(self.figures, f"plot_{figure}", files, chosen, key, code)
+            self._publish(f"plot_{figure}", files, chosen, key, code)
 
     def _weigh(self, name: str, jobs: list[Job], usual: Iterator[Job]) -> None:
         """Say what a config with very many runs asks for, before any of it starts."""
@@ -105,11 +105,13 @@ class Plan:
     def _published_files(self) -> list[str]:
         return [file for each in self.published.values() for file in each.files]
 
-    def publish(
-        self, folder: str, job: str, names: list[str], settings: str, *causes: object
-    ) -> Published:
-        self.published[job] = Published(folder, job, names, settings, digest(settings, *causes))
-        return self.published[job]
+    def _publish(self, job: str, names: list[str], settings: str, *causes: object) -> None:
+        key = digest(settings, *causes)
+        self.published[job] = Published(self.figures, job, names, settings, key)
+
+    def page(self, notebook: str, *causes: object) -> Published:
+        folder = f"{self.results}/notebooks"
+        return Published(folder, notebook, [f"{notebook}.html"], "{}", digest(*causes))
 
     def _add(self, experiment: Experiment, work: Instances | Job, label: str, **more: Any) -> str:
         module, _, function = work.function.rpartition(":")
@@ -140,7 +142,7 @@ class Plan:
         first, size = 0, self.config.runs_per_job or job.most
         while first < job.runs:
             end = ends.get(first, min(first + size, job.runs))
-            yield f"{stem}.{first}-{end}.parquet"
+            yield f"{self.results}/runs/{step}.{first}-{end}.parquet"
             first = end
 
     def step(self, wildcards: Any) -> Step:
@@ -170,5 +172,5 @@ class Plan:
     def keep_earlier(self) -> list[Path]:
         """Save the figures that other settings made. The committed ones have no need."""
         unrecorded_too = not self.usual or self.figures != "figures"
-        mine = (each for each in self.published.values() if each.folder == self.figures)
-        return [folder for each in mine if (folder := each.keep_earlier(unrecorded_too))]
+        kept = (each.keep_earlier(unrecorded_too) for each in self.published.values())
+        return [folder for folder in kept if folder]
