@@ -54,6 +54,21 @@ def test_a_figure_that_something_else_replaced_is_made_again(project):
     assert project.pending("regret") == ["figures/regret_vs_n.png"]
 
 
+@pytest.mark.parametrize("stage", ["instances", "runs"])
+def test_redoing_an_early_stage_still_makes_the_figures(project, stage):
+    figure = "results/quick/figures/regret_vs_n.png"
+    (project.folder / figure).unlink()
+    assert "figures/regret_vs_n.png" in project.pending(figure, "--forcerun", stage)
+
+
+@pytest.mark.parametrize("newer", ["results/quick/instances/*/*", "workflow/scripts/*.py"])
+def test_copied_runs_are_kept_whatever_their_age(project, newer):
+    shutil.rmtree(project.folder / ".snakemake")
+    for path in project.folder.glob(newer):
+        path.touch()
+    assert not [path for path in project.pending() if path.startswith(("runs", "instances"))]
+
+
 def test_a_changed_setting_reruns_only_what_depends_on_it(project):
     runs = [
         path

@@ -1,5 +1,10 @@
 """Instances, runs and summaries. A file's name says what made it, so its age does not matter."""
 
+# Marking inputs `ancient` would not do: when the job behind one is redone, as after a crash,
+# Snakemake skips every later job, and reports success.
+if workflow.is_main_process:
+    plan.redate(after=(HOME / "workflow" / "scripts").glob("*.py"))
+
 
 wildcard_constraints:
     experiment="[a-z0-9_]+",
@@ -21,7 +26,7 @@ rule instances:
 
 rule runs:
     input:
-        ancient(lambda wildcards: plan.step(wildcards).inputs),
+        lambda wildcards: plan.step(wildcards).inputs,
     output:
         f"{plan.results}/runs/{{experiment}}/{{name}}.{{first}}-{{end}}.parquet",
     log:
@@ -40,7 +45,7 @@ for experiment in EXPERIMENTS:
         name:
             tables.job
         input:
-            runs=ancient(plan.runs[experiment]),
+            runs=plan.runs[experiment],
             request=tables.request(plan.results, workflow.is_main_process),
         output:
             plan.summaries(experiment),

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
@@ -144,6 +144,17 @@ class Plan:
             end = ends.get(first, min(first + size, job.runs))
             yield f"{self.results}/runs/{step}.{first}-{end}.parquet"
             first = end
+
+    def redate(self, after: Iterable[Path]) -> None:
+        """Touch the instances and runs that Snakemake would redo for their age alone."""
+        scripts = max(path.stat().st_mtime for path in after)
+        for name, step in self.steps.items():  # Instances come before their runs.
+            sources = [path.stat().st_mtime for path in map(Path, step.inputs) if path.exists()]
+            runs = Path(self.results, "runs", name)
+            made = Path(self.results, "instances", f"{name}.pickle")
+            for path in filter(Path.exists, [made, *runs.parent.glob(f"{runs.name}.*.parquet")]):
+                if path.stat().st_mtime <= max([scripts, *sources]):
+                    path.touch()
 
     def step(self, wildcards: Any) -> Step:
         return self.steps[f"{wildcards.experiment}/{wildcards.name}"]
