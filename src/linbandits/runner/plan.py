@@ -129,14 +129,19 @@ class Plan:
         code = code_hash(*modules, files=work.files, text=registered)
         slug = re.sub(r"[^A-Za-z0-9]+", "-", label).strip("-")
         name = f"{experiment.name}/{slug}-{digest(settings, code, source)}"
-        inputs = [f"{self.results}/instances/{source}.pickle"] if source else []
+        inputs = [self._instances_file(source)] if source else []
         self.steps[name] = Step(json.dumps(settings), inputs)
         return name
 
+    def _instances_file(self, step: str) -> str:
+        return f"{self.results}/instances/{step}.pickle"
+
+    def _chunks_on_disk(self, step: str) -> Iterable[Path]:
+        return Path(self.results, "runs").glob(f"{step}.*.parquet")
+
     def _chunks(self, step: str, job: Job) -> Iterator[str]:
         """Files that hold the job's runs, using whichever chunks are on disk already."""
-        stem = Path(self.results, "runs", step)
-        spans = (path.suffixes[-2][1:] for path in stem.parent.glob(f"{stem.name}.*.parquet"))
+        spans = (path.suffixes[-2][1:] for path in self._chunks_on_disk(step))
         done = sorted(tuple(map(int, span.split("-"))) for span in spans)
         ends = {first: end for first, end in done if end <= job.runs}
         first, size = 0, self.config.runs_per_job or job.most
@@ -150,10 +155,9 @@ class Plan:
         scripts = max(path.stat().st_mtime for path in after)
         for name, step in self.steps.items():  # Instances come before their runs.
             sources = [path.stat().st_mtime for path in map(Path, step.inputs) if path.exists()]
-            runs = Path(self.results, "runs", name)
-            made = Path(self.results, "instances", f"{name}.pickle")
-            for path in filter(Path.exists, [made, *runs.parent.glob(f"{runs.name}.*.parquet")]):
-                if path.stat().st_mtime <= max([scripts, *sources]):
+            newest = max([scripts, *sources])
+            for path in (Path(self._instances_file(name)), *self._chunks_on_disk(name)):
+                if path.exists() and path.stat().st_mtime <= newest:
                     path.touch()
 
     def step(self, wildcards: Any) -> Step:
